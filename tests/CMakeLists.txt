@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
+
+if(WATCHDOG_GUARD_BUILD_LINT)
+  add_subdirectory(analyzer)
+endif()
+if(WATCHDOG_GUARD_BUILD_RUNTIME)
+  add_subdirectory(runtime-check)
+  add_subdirectory(kernels)
+endif()
+add_subdirectory(cmake-module)
