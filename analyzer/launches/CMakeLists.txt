@@ -1,0 +1,1 @@
+# The launch rules, added to the analyzer library.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/facts.hpp"
+#include "model/settings.hpp"
+#include "model/unit.hpp"
+#include "project/include_graph.hpp"
+
+namespace watchdog::lint {
+
+/// The units of a project, and what is known of each so far. The three spans run in parallel.
+struct ProjectFacts {
+  std::span<const Unit> units;
+  std::span<const std::optional<UnitFacts>> facts;
+  /// Nonzero for the units whose findings the user asked for.
+  std::span<const char> requested;
+};
+
+/// Whether the text of a C or C++ unit may hold a launch or a wait, so that it has to be parsed.
+inline bool may_hold_launch_sites(const Unit& /*unit*/, IncludeGraph& /*includes*/) { return false; }
+
+/// Units not yet parsed that can change a verdict in a requested one. Called until it names none.
+inline std::vector<std::size_t> units_that_matter(const ProjectFacts& /*project*/, const Settings& /*settings*/,
+                                                  IncludeGraph& /*includes*/) {
+  return {};
+}
+
+/// One site for each launch in the requested units' own files, and the findings among them.
+inline Verdicts judge_launches(const ProjectFacts& /*project*/, const Settings& /*settings*/) { return {}; }
+
+}  // namespace watchdog::lint

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace watchdog::lint {
+
+struct LaunchFacts {};
+
+}  // namespace watchdog::lint

@@ -1,0 +1,41 @@
+// What one parse of a translation unit leaves behind. Plain data, free of Clang.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "launches/launch_facts.hpp"
+#include "model/finding.hpp"
+
+namespace watchdog::lint {
+
+/// One judgement of a loop, recursive call or kernel. Templates and headers give a site several.
+struct LoopFact {
+  /// Where judgements of one site differ, those with the strongest evidence count.
+  enum class Evidence { dead_code, uninstantiated, compiled };
+  Evidence evidence = Evidence::compiled;
+  Site site;
+  std::optional<Finding> finding;
+};
+
+enum class Status { ok, partial, failed };
+
+/// Why a file could not be read in full.
+struct Problem {
+  Location location;
+  std::string message;
+  std::string remedy;
+  bool operator==(const Problem&) const = default;
+};
+
+struct UnitFacts {
+  Status status = Status::ok;
+  std::vector<Problem> problems;
+  /// The project's own files that were read, the main file included. Sorted.
+  std::vector<std::string> own_files;
+  std::vector<LoopFact> loops;
+  LaunchFacts launches;
+};
+
+}  // namespace watchdog::lint
