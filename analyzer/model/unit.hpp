@@ -32,6 +32,8 @@ struct Unit {
   std::vector<unsigned> architectures;
   /// Those among them that were named with the suffix "a", as in sm_90a.
   std::vector<unsigned> specific_architectures;
+  /// Why the command could not be understood. Such a unit fails without being parsed.
+  std::string error;
 
   bool is_cuda() const { return language == Language::nvcc_cuda || language == Language::clang_cuda; }
 };

@@ -1,0 +1,74 @@
+find_package(Clang REQUIRED CONFIG HINTS "${WATCHDOG_GUARD_CLANG_CMAKE_DIR}")
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "watchdog-lint needs Clang 22, not ${LLVM_VERSION} in ${Clang_DIR}. Set Clang_DIR.")
+endif()
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+find_path(WATCHDOG_GUARD_Z3_INCLUDE_DIR z3.h REQUIRED)
+find_library(WATCHDOG_GUARD_Z3_LIBRARY z3 REQUIRED)
+
+# The preludes and the rules' pages are built into the program.
+file(GLOB embedded CONFIGURE_DEPENDS parse/prelude/*.h "${PROJECT_SOURCE_DIR}/docs/rules/*.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded})
+set(embedded_files "")
+foreach(file IN LISTS embedded)
+  cmake_path(GET file FILENAME name)
+  file(READ "${file}" content)
+  string(APPEND embedded_files "  if (name == \"${name}\") return R\"embedded(${content})embedded\";\n")
+endforeach()
+configure_file(model/embedded.cpp.in embedded.cpp @ONLY)
+
+add_library(
+  watchdog-analyzer STATIC
+  "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp"
+  command/database.cpp
+  command/options.cpp
+  command/toolkit.cpp
+  command/translate.cpp
+  model/paths.cpp
+  parse/arch_dependence.cpp
+  parse/chevrons.cpp
+  parse/compiler.cpp
+  parse/error_log.cpp
+  parse/execution_space.cpp
+  parse/functions.cpp
+  parse/isolation.cpp
+  parse/pass.cpp
+  parse/precompile.cpp
+  parse/preludes.cpp
+  parse/read_unit.cpp
+  parse/source_map.cpp
+  project/analysis.cpp
+  project/disk_cache.cpp
+  project/include_graph.cpp
+  project/selection.cpp
+  project/settings_file.cpp
+  report/json.cpp
+  report/source_lines.cpp
+  report/suppressions.cpp
+  report/text.cpp)
+add_subdirectory(launches)
+add_subdirectory(loops)
+target_include_directories(watchdog-analyzer PUBLIC .)
+target_include_directories(watchdog-analyzer SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS}
+                                                           "${WATCHDOG_GUARD_Z3_INCLUDE_DIR}")
+target_link_libraries(watchdog-analyzer PUBLIC clang-cpp LLVM "${WATCHDOG_GUARD_Z3_LIBRARY}" Threads::Threads)
+set_source_files_properties(
+  parse/compiler.cpp
+  PROPERTIES COMPILE_DEFINITIONS "WATCHDOG_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
+
+add_executable(watchdog-lint tool/command_line.cpp tool/main.cpp)
+add_executable(WatchdogGuard::lint ALIAS watchdog-lint)
+target_link_libraries(watchdog-lint PRIVATE watchdog-analyzer CLI11::CLI11)
+target_compile_definitions(watchdog-lint PRIVATE "WATCHDOG_VERSION=\"${PROJECT_VERSION}\"")
+set_target_properties(watchdog-lint PROPERTIES EXPORT_NAME lint INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The program finds watchdog_guard/check.cuh in ../include, in the build tree as in an installation.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+install(TARGETS watchdog-lint EXPORT WatchdogGuardLintTargets COMPONENT lint)
+install(
+  EXPORT WatchdogGuardLintTargets
+  NAMESPACE WatchdogGuard::
+  DESTINATION "${WATCHDOG_GUARD_INSTALL_CMAKEDIR}"
+  COMPONENT lint)

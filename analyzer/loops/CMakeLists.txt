@@ -1,0 +1,1 @@
+target_sources(watchdog-analyzer PRIVATE join.cpp judge.cpp)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/facts.hpp"
+#include "model/settings.hpp"
+#include "parse/parsed_unit.hpp"
+
+namespace watchdog::lint {
+
+/// Judges every loop and recursion in own code that can run on the GPU. Returns the place of a loop that
+/// parse errors kept it from judging, if there is one.
+std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit, const Settings& settings,
+                                                 std::vector<LoopFact>& facts);
+
+}  // namespace watchdog::lint

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace watchdog::lint {
+
+/// The one spelling of a path: absolute (from `base`, or else the working directory) and free of links.
+std::string canonical_path(llvm::StringRef path, llvm::StringRef base = {});
+
+/// Whether `path` is `directory` or lies below it. Both are canonical.
+bool is_within(llvm::StringRef path, llvm::StringRef directory);
+
+/// Relative to the working directory if below it.
+std::string display_path(llvm::StringRef path);
+
+bool is_header(llvm::StringRef path);
+
+/// In a folder that CMake's FetchContent or a package manager fills.
+bool is_fetched_dependency(llvm::StringRef path);
+
+}  // namespace watchdog::lint

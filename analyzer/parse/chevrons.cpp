@@ -1,0 +1,102 @@
+#include "parse/chevrons.hpp"
+
+#include <clang/Lex/Lexer.h>
+
+#include <algorithm>
+
+namespace watchdog::lint {
+namespace {
+
+using llvm::StringRef;
+
+/// If `text` starts with three of `chevron`, with or without white space between, their length; else 0.
+std::size_t triple_length(StringRef text, StringRef chevron) {
+  StringRef rest = text;
+  for (int count = 0; count < 3; ++count) {
+    if (count > 0) rest = rest.ltrim();
+    if (!rest.consume_front(chevron)) return 0;
+  }
+  return text.size() - rest.size();
+}
+
+bool has_gap(StringRef source) {
+  bool launches = false;
+  for (std::size_t at = source.find('<'); at != StringRef::npos; at = source.find('<', at + 1)) {
+    const std::size_t length = triple_length(source.drop_front(at), "<");
+    if (length > 3) return true;
+    launches |= length == 3;
+  }
+  for (std::size_t at = source.find('>'); launches && at != StringRef::npos; at = source.find('>', at + 1)) {
+    if (triple_length(source.drop_front(at), ">") > 3) return true;
+  }
+  return false;
+}
+
+class RepairedFile : public llvm::vfs::File {
+ public:
+  explicit RepairedFile(std::unique_ptr<File> file) : file_(std::move(file)) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status() override { return file_->status(); }
+  llvm::ErrorOr<std::string> getName() override { return file_->getName(); }
+  std::error_code close() override { return file_->close(); }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t size,
+                                                               bool terminated, bool is_volatile) override {
+    auto buffer = file_->getBuffer(name, size, terminated, is_volatile);
+    if (!buffer) return buffer;
+    const std::optional<std::string> repaired = close_chevrons((*buffer)->getBuffer());
+    if (!repaired) return buffer;
+    return llvm::MemoryBuffer::getMemBufferCopy(*repaired, name);
+  }
+
+ private:
+  std::unique_ptr<File> file_;
+};
+
+class RepairingFileSystem : public llvm::vfs::ProxyFileSystem {
+ public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    auto file = ProxyFileSystem::openFileForRead(path);
+    if (!file) return file;
+    return std::make_unique<RepairedFile>(std::move(*file));
+  }
+};
+
+}  // namespace
+
+std::optional<std::string> close_chevrons(StringRef source) {
+  if (!has_gap(source)) return std::nullopt;
+  const std::string original = source.str();
+  std::string repaired = original;
+  clang::LangOptions language;
+  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = language.LineComment = true;
+  language.RawStringLiterals = true;
+  const char* begin = original.c_str();
+  clang::Lexer lexer({}, language, begin, begin, begin + original.size());
+
+  bool in_launch = false;
+  StringRef previous;
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
+    const std::size_t at = lexer.getCurrentBufferOffset() - token.getLength();
+    const StringRef rest = source.drop_front(at);
+    const StringRef chevron = in_launch ? ">" : "<";
+    const std::size_t length = previous == "operator" ? 0 : triple_length(rest, chevron);
+    previous = rest.take_front(token.getLength());
+    if (token.is(clang::tok::semi)) in_launch = false;
+    // In "f<int>> >()" the first of the four closes the template arguments.
+    if (length == 0 || (in_launch && rest.drop_front(length).ltrim().starts_with(">"))) continue;
+    char* start = repaired.data() + at;
+    std::stable_partition(start, start + length, [&](char letter) { return letter == chevron.front(); });
+    in_launch = !in_launch;
+  }
+  if (repaired == original) return std::nullopt;
+  return repaired;
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_with_closed_chevrons() {
+  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(llvm::vfs::getRealFileSystem());
+}
+
+}  // namespace watchdog::lint

@@ -1,0 +1,37 @@
+// Sets Clang up to read a unit as its own compiler would.
+#pragma once
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+
+#include <memory>
+
+#include "model/unit.hpp"
+
+namespace watchdog::lint {
+
+/// The folder of the files that exist only in memory: the preludes, and an empty file, "empty".
+inline const std::string memory_dir = "/watchdog-lint";
+
+/// The options for a pass with __CUDA_ARCH__ as `arch`, or undefined if that is 0. No prelude is included.
+/// Null if Clang rejects the unit's flags.
+std::shared_ptr<clang::CompilerInvocation> make_invocation(const Unit& unit, unsigned arch);
+
+/// Includes the prelude of the unit's dialect, if it has one, ahead of everything else.
+void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit);
+
+/// Runs `action`. A precompiled header, if given, is read first.
+void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FrontendAction& action,
+                  clang::DiagnosticConsumer& errors, llvm::StringRef precompiled = {});
+
+/// The base of every action: completes the nvcc dialect, which flags alone cannot select.
+class DialectAction : public clang::ASTFrontendAction {
+ public:
+  explicit DialectAction(const Unit& unit) : unit(unit) {}
+
+ protected:
+  void ExecuteAction() override;
+  const Unit& unit;
+};
+
+}  // namespace watchdog::lint

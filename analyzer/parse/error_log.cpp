@@ -1,0 +1,80 @@
+#include "parse/error_log.hpp"
+
+#include <clang/Basic/DiagnosticAST.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "model/embedded.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+namespace diag = clang::diag;
+
+/// Clang is stricter than nvcc about these, and still builds all the code.
+constexpr unsigned harmless_errors[] = {
+    diag::err_access,
+    diag::err_access_ctor,
+    diag::err_access_dtor,
+    diag::err_goto_into_protected_scope,
+    diag::err_switch_into_protected_scope,
+    diag::err_missing_dependent_template_keyword,
+    diag::err_typename_missing,
+    diag::err_mismatched_exception_spec,
+    diag::err_missing_exception_specification,
+    diag::err_requires_positive_value,
+    diag::err_pragma_loop_invalid_argument_type,
+    diag::err_pragma_loop_compatibility,
+    diag::err_cuda_device_exceptions,
+    diag::err_cuda_vla,
+    diag::err_cuda_host_shared,
+    diag::err_ref_bad_target,
+    diag::err_attribute_not_type_attr,
+    diag::err_keyword_not_supported_on_target,
+};
+
+constexpr std::size_t max_problems = 20;
+
+bool is_harmless(unsigned id, const clang::DiagnosticIDs& ids) {
+  // PTX is not the host's assembly language.
+  const llvm::StringRef category =
+      clang::DiagnosticIDs::getCategoryNameFromID(ids.getCategoryNumberForDiag(id));
+  return category == "Inline Assembly Issue" || llvm::is_contained(harmless_errors, id);
+}
+
+/// Whether a message quotes a function or template that the legacy prelude declares.
+bool quotes_legacy_name(llvm::StringRef message) {
+  const llvm::StringRef name = message.split('\'').second.split('\'').first;
+  if (!name.starts_with("cuda") && !name.starts_with("tex") && !name.starts_with("surf") &&
+      !name.starts_with("__shfl"))
+    return false;
+  const llvm::StringRef legacy = embedded_file("legacy.h");
+  return legacy.contains((" " + name + "(").str()) || legacy.contains(("(" + name + ")").str()) ||
+         legacy.contains(("struct " + name + " ").str());
+}
+
+}  // namespace
+
+void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
+  const unsigned id = diagnostic.getID();
+  if (level < clang::DiagnosticsEngine::Error || is_harmless(id, *diagnostic.getDiags()->getDiagnosticIDs()))
+    return;
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  wants_legacy |= quotes_legacy_name(message);
+
+  const clang::SourceLocation location = diagnostic.getLocation();
+  const bool placed = sources_ && location.isValid();
+  Problem problem{placed ? sources_->locate(location) : Location{}, std::string(message),
+                  "if nvcc compiles this file, give its flags with -p BUILD_DIR or after --"};
+  const bool in_library = placed && !problem.location.file.empty() && !sources_->is_own(location);
+  if (in_library && level != clang::DiagnosticsEngine::Fatal) {
+    if (!library_error) library_error = std::move(problem);
+  } else if (problems.size() < max_problems && !llvm::is_contained(problems, problem)) {
+    problems.push_back(std::move(problem));
+  }
+}
+
+}  // namespace watchdog::lint

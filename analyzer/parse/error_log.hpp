@@ -1,0 +1,30 @@
+#pragma once
+
+#include <clang/Basic/Diagnostic.h>
+
+#include <vector>
+
+#include "model/facts.hpp"
+#include "parse/source_map.hpp"
+
+namespace watchdog::lint {
+
+/// Sorts Clang's errors into those that leave part of a file unread, and those that cannot affect a verdict.
+class ErrorLog : public clang::DiagnosticConsumer {
+ public:
+  /// Until this is called, errors have no place.
+  void use(const SourceMap& sources) { sources_ = &sources; }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+
+  std::vector<Problem> problems;
+  /// The first error in a library's header. It matters only if it cost own code a loop or a launch.
+  std::optional<Problem> library_error;
+  /// Some error names what a newer toolkit has removed.
+  bool wants_legacy = false;
+
+ private:
+  const SourceMap* sources_ = nullptr;
+};
+
+}  // namespace watchdog::lint

@@ -1,0 +1,191 @@
+#include "project/analysis.hpp"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/ThreadPool.h>
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "launches/judge.hpp"
+#include "loops/join.hpp"
+#include "model/usage_error.hpp"
+#include "parse/read_unit.hpp"
+#include "project/settings_file.hpp"
+#include "report/suppressions.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+class Analysis {
+ public:
+  Analysis(const Request& request, const Settings& settings, const Resources& resources)
+      : settings_(settings),
+        resources_(resources),
+        selection_(select_units(request, settings, includes_)),
+        cache_(resources.cache_dir),
+        preludes_(cache_),
+        facts_(selection_.units.size()),
+        requested_(selection_.units.size()) {}
+
+  Report run() {
+    read_requested();
+    for (std::vector<std::size_t> more; !(more = units_that_matter(project(), settings_, includes_)).empty();)
+      read(more);
+    cache_.prune();
+
+    Verdicts verdicts = judge_launches(project(), settings_);
+    join_loops(project().facts, requested_, verdicts);
+    return {findings_to_show(std::move(verdicts.findings)), sites_to_show(std::move(verdicts.sites)),
+            file_reports()};
+  }
+
+ private:
+  ProjectFacts project() const { return {selection_.units, facts_, requested_}; }
+
+  void read(std::vector<std::size_t> units) {
+    std::erase_if(units, [&](std::size_t index) { return facts_[index].has_value(); });
+    // The largest first, so that no core is left with one long file at the end.
+    std::ranges::stable_sort(units, std::greater(), [&](std::size_t index) {
+      return includes_.text(selection_.units[index].file).size();
+    });
+    needed_ += units.size();
+    std::mutex mutex;
+    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(resources_.jobs));
+    for (const std::size_t index : units) {
+      pool.async([&, index] {
+        facts_[index] = read_unit(selection_.units[index], settings_, preludes_);
+        const std::scoped_lock lock(mutex);
+        if (resources_.progress) resources_.progress(++done_, needed_);
+      });
+    }
+    pool.wait();
+  }
+
+  bool has_read(std::size_t index, const std::string& file) const {
+    return facts_[index] && std::ranges::binary_search(facts_[index]->own_files, file);
+  }
+
+  void read_requested() {
+    std::vector<std::size_t> roots = selection_.roots;
+    std::erase_if(roots, [&](std::size_t index) {
+      const Unit& unit = selection_.units[index];
+      if (unit.is_cuda() || may_hold_launch_sites(unit, includes_)) return false;
+      // Its text shows that there is nothing in it to judge.
+      if (!llvm::sys::fs::exists(unit.file)) return false;
+      files_.try_emplace(unit.file, unit.file);
+      return true;
+    });
+    read(roots);
+    set_aside_fragments(roots);
+
+    std::set<std::size_t> includers;
+    for (const IncludedFile& file : selection_.included)
+      includers.insert(file.includers.begin(), file.includers.end());
+    read({includers.begin(), includers.end()});
+    std::vector<std::size_t> alone;
+    for (const IncludedFile& file : selection_.included) {
+      if (!report_through(file.file, file.includers)) alone.push_back(file.alone);
+    }
+    read(alone);
+
+    for (const std::size_t index : llvm::concat<std::size_t>(roots, alone)) {
+      requested_[index] = 1;
+      add_status(selection_.units[index].file, *facts_[index]);
+      shown_.insert(facts_[index]->own_files.begin(), facts_[index]->own_files.end());
+    }
+  }
+
+  /// A database can list a .cu that only compiles as part of another. That one then speaks for it.
+  void set_aside_fragments(std::vector<std::size_t>& roots) {
+    std::vector<std::size_t> whole = roots;
+    std::erase_if(whole, [&](std::size_t index) { return facts_[index]->status != Status::ok; });
+    std::erase_if(roots, [&](std::size_t index) {
+      const std::string& file = selection_.units[index].file;
+      const auto includes_it = [&](std::size_t other) {
+        return selection_.units[other].file != file && has_read(other, file);
+      };
+      if (facts_[index]->status == Status::ok || llvm::none_of(whole, includes_it)) return false;
+      facts_[index] = UnitFacts{};
+      return report_through(file, whole);
+    });
+  }
+
+  bool report_through(const std::string& file, const std::vector<std::size_t>& includers) {
+    bool found = false;
+    for (const std::size_t index : includers) {
+      if (!has_read(index, file)) continue;
+      found = true;
+      requested_[index] = 1;
+      shown_.insert(file);
+      add_status(file, *facts_[index]);
+    }
+    return found;
+  }
+
+  void add_status(const std::string& file, const UnitFacts& facts) {
+    FileReport& report = files_.try_emplace(file, file).first->second;
+    report.status = std::max(report.status, facts.status);
+    for (const Problem& problem : facts.problems) {
+      if (!llvm::is_contained(report.problems, problem)) report.problems.push_back(problem);
+    }
+  }
+
+  std::vector<FileReport> file_reports() {
+    // A verdict may rest on a unit that was not asked for.
+    for (const auto& [index, facts] : llvm::enumerate(facts_)) {
+      const std::string& file = selection_.units[index].file;
+      if (facts && facts->status != Status::ok && !requested_[index] && !is_excluded(file, settings_))
+        add_status(file, *facts);
+    }
+    return {llvm::make_second_range(files_).begin(), llvm::make_second_range(files_).end()};
+  }
+
+  bool is_shown(const Location& location) const {
+    return shown_.contains(location.file) && !is_excluded(location.file, settings_);
+  }
+
+  std::vector<Finding> findings_to_show(std::vector<Finding> findings) {
+    Suppressions suppressions([&](const std::string& file) { return includes_.text(file); });
+    std::erase_if(findings, [&](const Finding& finding) {
+      return !is_shown(finding.location) || !is_enabled(finding.rule, settings_.checks) ||
+             suppressions.covers(finding);
+    });
+    const auto key = [](const Finding& finding) { return std::tie(finding.location, finding.rule); };
+    std::ranges::stable_sort(findings, {}, key);
+    findings.erase(std::ranges::unique(findings, {}, key).begin(), findings.end());
+    return findings;
+  }
+
+  std::vector<Site> sites_to_show(std::vector<Site> sites) const {
+    std::erase_if(sites, [&](const Site& site) { return !is_shown(site.location); });
+    llvm::sort(sites);
+    sites.erase(llvm::unique(sites), sites.end());
+    return sites;
+  }
+
+  const Settings& settings_;
+  const Resources& resources_;
+  IncludeGraph includes_;
+  Selection selection_;
+  DiskCache cache_;
+  Preludes preludes_;
+  std::vector<std::optional<UnitFacts>> facts_;
+  std::vector<char> requested_;
+  /// The files whose findings were asked for.
+  std::set<std::string> shown_;
+  std::map<std::string, FileReport> files_;
+  std::size_t done_ = 0;
+  std::size_t needed_ = 0;
+};
+
+}  // namespace
+
+Report analyse(const Request& request, const Settings& settings, const Resources& resources) {
+  if (llvm::count_if(all_rules,
+                     [&](const RuleInfo& rule) { return is_enabled(rule.rule, settings.checks); }) == 0)
+    throw UsageError("'" + settings.checks + "' leaves no rule to check");
+  return Analysis(request, settings, resources).run();
+}
+
+}  // namespace watchdog::lint

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <memory>
+#include <string>
+
+namespace watchdog::lint {
+
+/// A hash of a list of texts, as hexadecimal digits.
+std::string digest(llvm::ArrayRef<std::string> parts);
+
+/// Bytes by key, kept between runs. It is only ever a shortcut: an entry that is missing, damaged or from
+/// another build of the program is a miss, and a write that fails is dropped. Safe under concurrent runs.
+class DiskCache {
+ public:
+  /// With no directory, nothing is kept.
+  explicit DiskCache(std::string directory);
+
+  struct Entry {
+    std::unique_ptr<llvm::MemoryBuffer> file;
+    /// Followed by a NUL, and aligned as Clang needs a precompiled header to be.
+    llvm::StringRef content;
+  };
+  std::optional<Entry> read(const std::string& key) const;
+  void write(const std::string& key, llvm::StringRef content) const;
+
+  /// Drops the entries used longest ago, down to the size cap.
+  void prune() const;
+
+ private:
+  std::string path_of(const std::string& key) const;
+
+  std::string directory_;
+};
+
+}  // namespace watchdog::lint

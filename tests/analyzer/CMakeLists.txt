@@ -1,0 +1,11 @@
+add_executable(analyzer-tests cases_test.cpp support.cpp)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/launches/CMakeLists.txt")
+  add_subdirectory(launches)
+endif()
+add_dependencies(analyzer-tests watchdog-lint)
+target_include_directories(analyzer-tests PRIVATE .)
+target_link_libraries(analyzer-tests PRIVATE watchdog-analyzer GTest::gmock_main)
+target_compile_definitions(
+  analyzer-tests PRIVATE "WATCHDOG_LINT=\"$<TARGET_FILE:watchdog-lint>\"" "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+                         "CACHE_DIR=\"${CMAKE_CURRENT_BINARY_DIR}/cache\"")
+gtest_discover_tests(analyzer-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES LABELS lint)
