@@ -1,1 +1,30 @@
-# The launch rules, added to the analyzer library.
+# The launch rules and their fixes.
+target_sources(
+  watchdog-analyzer
+  PRIVATE actions.cpp
+          calls.cpp
+          collect.cpp
+          conditionals.cpp
+          conditions.cpp
+          cuda_api.cpp
+          debug_code.cpp
+          judge.cpp
+          lower.cpp
+          mentions.cpp
+          paths.cpp
+          program.cpp
+          running.cpp
+          simplify.cpp
+          status.cpp
+          survey.cpp
+          tables.cpp
+          tokens.cpp
+          trails.cpp
+          variables.cpp
+          wording.cpp
+          ../fix/apply.cpp
+          ../fix/collect.cpp
+          ../fix/idioms.cpp
+          ../fix/layout.cpp
+          ../fix/plan.cpp
+          ../fix/statement.cpp)

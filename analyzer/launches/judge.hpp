@@ -21,15 +21,13 @@ struct ProjectFacts {
 };
 
 /// Whether the text of a C or C++ unit may hold a launch or a wait, so that it has to be parsed.
-inline bool may_hold_launch_sites(const Unit& /*unit*/, IncludeGraph& /*includes*/) { return false; }
+bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes);
 
 /// Units not yet parsed that can change a verdict in a requested one. Called until it names none.
-inline std::vector<std::size_t> units_that_matter(const ProjectFacts& /*project*/, const Settings& /*settings*/,
-                                                  IncludeGraph& /*includes*/) {
-  return {};
-}
+std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Settings& settings,
+                                           IncludeGraph& includes);
 
 /// One site for each launch in the requested units' own files, and the findings among them.
-inline Verdicts judge_launches(const ProjectFacts& /*project*/, const Settings& /*settings*/) { return {}; }
+Verdicts judge_launches(const ProjectFacts& project, const Settings& settings);
 
 }  // namespace watchdog::lint

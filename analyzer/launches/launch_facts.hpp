@@ -1,7 +1,71 @@
+// A translation unit's functions, reduced to what they do with CUDA statuses. Plain data, free of Clang
+// and independent of the settings.
 #pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fix/fix_facts.hpp"
+#include "launches/flow.hpp"
 
 namespace watchdog::lint {
 
-struct LaunchFacts {};
+/// A function that steps call, or whose address is taken.
+struct Callee {
+  /// As a person would write it, without template arguments.
+  std::string name;
+  /// The word that another file has to contain in order to call or define it.
+  std::string word;
+  /// The same in every unit. Empty if no other unit can define or override it.
+  std::string key;
+  /// The file that first declares it.
+  std::string declared_in;
+  /// Its index in `LaunchFacts::functions`, if the unit defines it.
+  int definition = none;
+  bool takes_status = false;
+};
+
+struct FunctionFacts {
+  /// Its index in `LaunchFacts::callees`.
+  int identity = none;
+  /// Where its body starts. All copies and instantiations of one function share this.
+  Position at;
+  /// Other units can call this very definition; of an inline or static function each has its own copy.
+  bool exported = false;
+  bool is_virtual = false;
+  bool is_main = false;
+  bool is_kernel = false;
+  /// A template as written, not an instantiation.
+  bool is_pattern = false;
+  /// The virtual functions that it overrides, directly or not, as indices into `LaunchFacts::callees`.
+  std::vector<int> overrides;
+  /// The parameters through which it writes to the caller's variables.
+  std::vector<Slot> outputs;
+  /// Control enters at `entry_step` and leaves at `exit_step`.
+  std::vector<Step> steps;
+};
+
+/// A launch or a wait in the project's own code.
+struct SiteFacts {
+  /// The kernel, or the API function.
+  std::string name;
+  FixPlace fix;
+};
+
+/// A function is handed to code that is out of sight, which may call it from anywhere.
+struct Escape {
+  int callee = none;
+  Position at;
+};
+
+struct LaunchFacts {
+  std::vector<std::string> files;
+  std::vector<Callee> callees;
+  std::vector<FunctionFacts> functions;
+  std::vector<SiteFacts> sites;
+  std::vector<Escape> escapes;
+  FixFacts fix;
+};
 
 }  // namespace watchdog::lint

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,8 @@ struct Finding {
   /// What --fix inserts. Where that is nothing, `no_fix_reason` may say why.
   std::vector<Insertion> fix;
   std::string no_fix_reason;
+  /// The `fingerprint` of the text that the offsets in `fix` refer to.
+  std::uint64_t fix_fingerprint = 0;
 };
 
 /// A loop, recursive call, kernel or launch that was judged, whatever the verdict.

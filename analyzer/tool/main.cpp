@@ -59,7 +59,7 @@ ExitCode run(CommandLine line) {
   if (llvm::errs().has_colors()) line.resources.progress = show_progress;
   const Settings settings = settings_for(line);
   Report report = analyse(line.request, settings, line.resources);
-  if (line.fix && apply_fixes(report.findings, llvm::errs()))
+  while (line.fix && apply_fixes(report.findings, llvm::errs()))
     report = analyse(line.request, settings, line.resources);
   write_report(report, line);
   write_summary(report, llvm::errs());

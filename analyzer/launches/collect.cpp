@@ -1,0 +1,101 @@
+#include "launches/collect.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/ParentMap.h>
+
+#include "fix/collect.hpp"
+#include "launches/cuda_api.hpp"
+#include "launches/lower.hpp"
+#include "parse/execution_space.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+using namespace clang;
+
+void add_overridden(const CXXMethodDecl& method, Tables& tables, std::vector<int>& callees) {
+  for (const CXXMethodDecl* base : method.overridden_methods()) {
+    callees.push_back(tables.callee(*base));
+    add_overridden(*base, tables, callees);
+  }
+}
+
+bool is_exported(const FunctionDecl& function) {
+  if (function.isTemplated() || function.isInvalidDecl() || is_kernel(function)) return false;
+  return !isDiscardableGVALinkage(function.getASTContext().GetGVALinkageForFunction(&function));
+}
+
+FunctionFacts describe(const FunctionDecl& function, Tables& tables) {
+  FunctionFacts facts{.identity = tables.callee(function),
+                      .at = tables.position(function.getBody()->getBeginLoc()),
+                      .exported = is_exported(function),
+                      .is_main = function.isMain(),
+                      .is_kernel = is_kernel(function),
+                      .is_pattern = function.isTemplated()};
+  if (const auto* method = dyn_cast<CXXMethodDecl>(&function); method && method->isVirtual()) {
+    facts.is_virtual = true;
+    add_overridden(*method, tables, facts.overrides);
+  }
+  return facts;
+}
+
+/// The flow of a function that has nothing to do with CUDA: whatever it is given counts as output.
+std::vector<Step> plain_flow(const FunctionDecl& function, Position at) {
+  Step entry{.action = Action::use, .at = at, .next = {{exit_step}}};
+  for (unsigned i = 0; i < function.getNumParams(); ++i) entry.values.push_back(first_parameter_slot + i);
+  return {entry, {.at = at}};
+}
+
+}  // namespace
+
+void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
+  Survey survey(unit);
+  DebugCode debug(preprocessor_, sources_, survey.readers());
+  // A helper may consist of nothing but a check that this build leaves out.
+  llvm::DenseMap<const FunctionDecl*, std::vector<DebugCheck>> debug_checks;
+  for (const FunctionDecl* function : survey.definitions()) {
+    if (!runs_on_host(*function) && !survey.matters(*function)) continue;
+    const std::vector<DebugCheck>& checks = debug_checks[function] = debug.checks_in(*function);
+    if (llvm::any_of(checks, [](const DebugCheck& check) { return check.reads_last_error; }))
+      survey.include(*function);
+  }
+
+  Tables tables(sources_, facts);
+  const PassContext pass{unit, survey, debug, tables};
+  FixCollector fixes(preprocessor_, pass, facts);
+  std::map<std::pair<Position, Action>, int> sites;
+  for (const FunctionDecl* function : survey.definitions()) {
+    const bool matters = survey.matters(*function);
+    if (!matters && !is_exported(*function)) continue;
+    const int index = static_cast<int>(facts.functions.size());
+    FunctionFacts& added = facts.functions.emplace_back(describe(*function, tables));
+    facts.callees[added.identity].definition = index;
+    if (!matters) {
+      added.steps = plain_flow(*function, added.at);
+      continue;
+    }
+
+    const ParentMap parents(function->getBody());
+    Flow flow = lower(pass, *function, parents, std::move(debug_checks[function]));
+    for (const auto& [step, expression] : llvm::zip(flow.steps, flow.calls)) {
+      if ((!step.is_launch() && step.action != Action::wait) || !sources_.is_own(expression->getEndLoc()))
+        continue;
+      const auto [site, is_new] = sites.try_emplace({step.at, step.action}, facts.sites.size());
+      step.site = site->second;
+      if (!is_new) continue;
+      const Call call = *as_call(*expression);
+      facts.sites.push_back({plain_api_name(call.name).str()});
+      fixes.add_site(site->second, call, *function, parents);
+    }
+    fixes.add_idioms(index, flow, *function, parents);
+    added.steps = std::move(flow.steps);
+    added.outputs = std::move(flow.outputs);
+  }
+  for (const Survey::Handover& escape : survey.escapes())
+    if (survey.matters(*escape.function))
+      facts.escapes.push_back({tables.callee(*escape.function), tables.position(escape.location)});
+  fixes.finish();
+}
+
+}  // namespace watchdog::lint

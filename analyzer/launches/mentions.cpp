@@ -1,0 +1,77 @@
+#include "launches/mentions.hpp"
+
+#include <clang/Basic/CharInfo.h>
+
+#include "launches/tokens.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+using llvm::StringRef;
+
+/// A quick test that spares most files the lexer.
+bool has_any_word(StringRef text, const Questions& questions) {
+  const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
+  for (text.consume_front("\xEF\xBB\xBF"); !(text = text.drop_until(is_letter)).empty();) {
+    const StringRef word = text.take_while(is_letter);
+    if (questions.definitions.contains(word) || questions.uses.contains(word)) return true;
+    text = text.drop_front(word.size());
+  }
+  return false;
+}
+
+/// Whether the tokens since the start of the statement can only be a return type and specifiers.
+bool follows_a_type(Tokens before) {
+  bool has_type = false;
+  for (; !before.empty(); before = before.drop_back()) {
+    const Token& token = before.back();
+    if (token.in_directive || llvm::is_contained({";", "{", "}", ":"}, token.text)) break;
+    if (token.text == "::" && !has_type) return false;
+    if (llvm::is_contained({"return", "else", "do", "throw", "new", "co_return", "co_await"}, token.text))
+      return false;
+    if (!token.is_word && !llvm::is_contained({"::", "*", "&", "<", ">", "\"C\""}, token.text)) return false;
+    has_type |= token.is_word;
+  }
+  return has_type;
+}
+
+/// What follows a name and its parameters, after any qualifiers.
+enum class Sequel { semicolon, body, other };
+
+Sequel sequel_of(Tokens after_name, bool is_operator) {
+  if (is_operator) return Sequel::body;
+  if (!after_name.empty() && after_name.front().text == "<")
+    after_name = after_name.drop_until([](const Token& t) { return t.text == "(" || t.text == ";"; });
+  if (after_name.empty() || after_name.front().text != "(") return Sequel::other;
+  const Tokens rest = after_name.drop_front(leading_group(after_name).size());
+  if (rest.empty()) return Sequel::other;
+  const Token& first = rest.front();
+  if (first.text == ";") return Sequel::semicolon;
+  const bool may_lead_to_body = first.is_word || first.in_directive != after_name.front().in_directive ||
+                                llvm::is_contained({"{", ":", "&", "->"}, first.text);
+  const bool ends_soon = first.is_word && rest.size() > 1 && rest[1].text == ";";
+  if (ends_soon) return Sequel::semicolon;
+  return may_lead_to_body ? Sequel::body : Sequel::other;
+}
+
+}  // namespace
+
+Answers find_answers(StringRef text, const Questions& questions) {
+  Answers answers;
+  if (!has_any_word(text, questions)) return answers;
+  const std::vector<Token> all = tokenize(text);
+  const Tokens tokens = all;
+  for (const auto& [index, token] : llvm::enumerate(tokens)) {
+    const bool wants_definition = token.is_word && questions.definitions.contains(token.text);
+    const bool wants_use = token.is_word && questions.uses.contains(token.text);
+    if (!wants_definition && !wants_use) continue;
+    const Sequel sequel = sequel_of(tokens.drop_front(index + 1), token.text == "operator");
+    const bool is_prototype =
+        sequel == Sequel::semicolon && !token.in_directive && follows_a_type(tokens.take_front(index));
+    answers.has_definition |= wants_definition && sequel == Sequel::body;
+    answers.has_use |= wants_use && !is_prototype;
+  }
+  return answers;
+}
+
+}  // namespace watchdog::lint

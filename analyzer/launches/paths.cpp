@@ -1,0 +1,138 @@
+#include "launches/paths.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace watchdog::lint {
+namespace {
+
+bool is_checker(const Callee& callee, const Settings& settings) {
+  return llvm::any_of(settings.checkers, [&](llvm::StringRef checker) {
+    // Namespaces are not recorded, so of a qualified name the last part has to do.
+    return checker == callee.word || checker.ends_with("::" + callee.word);
+  });
+}
+
+/// Whether another CUDA call is made while the last-error status has not even been fetched.
+bool comes_too_soon(const Step& step, const State& state) {
+  Holders unread;
+  unread.add(last_error_slot);
+  const bool calls_cuda = step.is_launch() || step.action == Action::wait || step.action == Action::cuda_call;
+  return calls_cuda && !state.sticky && !state.kept_by_caller && state.status == unread;
+}
+
+}  // namespace
+
+NodeId Paths::explore(const Node& start) {
+  const NodeId id = add(start);
+  for (; expanded_ < size(); ++expanded_) expand(expanded_);
+  return id;
+}
+
+NodeId Paths::add(const Node& node) {
+  const auto [entry, added] = ids_.try_emplace(node, size());
+  if (added) {
+    nodes_.push_back(&entry->first);
+    next_.emplace_back();
+  }
+  return entry->second;
+}
+
+void Paths::link(NodeId from, const Node& to) {
+  const NodeId id = add(to);
+  next_[from].push_back(id);
+}
+
+void Paths::end(NodeId from, Outcome outcome, const State& state) {
+  link(from, {.place = node(from).place, .state = state, .outcome = outcome});
+}
+
+void Paths::expand(NodeId id) {
+  const Node& at = node(id);
+  if (at.outcome != Outcome::open) return;
+  const Step& step = program_.step(at.place);
+  State state = at.state;
+  if (at.is_after) return leave_step(id, state.is_lost() ? Outcome::discarded : Outcome::open, state);
+  if (step.doomed) return end(id, Outcome::aborted, state);
+  if (at.place.step == exit_step) return leave_function(id);
+  if (step.debug_only && !state.debug_build) return leave_step(id, Outcome::open, state);
+  if (step.action == Action::call) return call(id);
+  if (step.action == Action::repeat) end(id, Outcome::endless, state);
+  if (settings_.strict && comes_too_soon(step, state)) end(id, Outcome::late, state);
+  const Outcome outcome = take_step(step, state);
+  leave_step(id, outcome, state);
+}
+
+void Paths::leave_step(NodeId id, Outcome outcome, const State& state) {
+  if (outcome != Outcome::open) return end(id, outcome, state);
+  const Node& at = node(id);
+  const Step& step = program_.step(at.place);
+  for (const Edge& edge : step.next) {
+    // Where another CUDA call has failed, its error has replaced ours, and is being handled.
+    if (edge.on_failure) continue;
+    const Truth known = edge.when == Truth::unknown ? Truth::unknown : state.flags.get(step.flag);
+    if (known == Truth::unknown || known == edge.when)
+      link(id, {{at.place.function, edge.to}, state, at.context});
+  }
+}
+
+void Paths::call(NodeId id) {
+  const Node& at = node(id);
+  const Step& step = program_.step(at.place);
+  const State entry = state_on_entry(step, at.state);
+  const Callee& callee = program_.callee(at.place);
+  const bool trusted = step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
+  const bool is_given_nothing = entry.status.empty() && entry.wait.empty();
+  if (trusted || is_given_nothing || program_.targets(at.place).empty()) {
+    State state = at.state;
+    const Outcome outcome = take_unseen_call(step, trusted && !callee.takes_status, state);
+    return leave_step(id, outcome, state);
+  }
+  for (const FunctionId target : program_.targets(at.place)) {
+    const auto [known, added] = context_ids_.try_emplace({target, entry}, contexts_.size());
+    if (added) contexts_.emplace_back();
+    Context& context = contexts_[known->second];
+    context.calls.push_back(id);
+    link(id, {{target, entry_step}, entry, known->second});
+    for (const State& exit : context.exits) return_to(id, at, target, exit);
+  }
+}
+
+void Paths::leave_function(NodeId id) {
+  const Node& at = node(id);
+  const FunctionId self = at.place.function;
+  const FunctionFacts& function = program_.function(self);
+  State exit = state_on_exit(function, at.state);
+  if (exit.is_lost()) return end(id, Outcome::unused, exit);
+
+  if (at.context != none) {
+    Context& context = contexts_[at.context];
+    if (llvm::is_contained(context.exits, exit)) return;
+    context.exits.push_back(exit);
+    for (const NodeId call : context.calls) return_to(call, node(call), self, exit);
+    return;
+  }
+
+  const Callers& callers = program_.callers(self);
+  for (const Place call : callers.calls) {
+    const Step& step = program_.step(call);
+    const State before{
+        .flags = step.known, .sticky = exit.sticky, .debug_build = exit.debug_build || step.debug_only};
+    return_to(id, {call, before}, self, exit);
+  }
+  // Functions that only call each other have no caller either.
+  if (callers.any_other && !callers.escape) return end(id, Outcome::endless, exit);
+  const Outcome loss = function.is_main     ? Outcome::program_ends
+                       : function.is_kernel ? Outcome::kernel_ends
+                       : callers.escape     ? Outcome::unknown_caller
+                                            : Outcome::no_caller;
+  const bool handed_out = hands_status_out(exit);
+  end(id, handed_out ? Outcome::returned : loss, exit);
+}
+
+void Paths::return_to(NodeId from, Node call, FunctionId callee, const State& exit) {
+  call.is_after = true;
+  call.outcome = take_return(program_.step(call.place), program_.function(callee), exit, call.state);
+  link(from, call);
+}
+
+}  // namespace watchdog::lint

@@ -1,0 +1,64 @@
+// Explores every path that a status can take, into callees and out to callers.
+//
+// A node is a step together with a state. Paths that meet in one node are followed once, whichever launch
+// they come from, and a callee is explored once for each state in which it is entered.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "launches/program.hpp"
+#include "launches/status.hpp"
+
+namespace watchdog::lint {
+
+struct Node {
+  Place place;
+  State state;
+  /// The call that the path is inside of. Without one, the function's end leads to all its callers.
+  int context = none;
+  /// Whether the step has been taken.
+  bool is_after = false;
+  Outcome outcome = Outcome::open;
+  auto operator<=>(const Node&) const = default;
+};
+
+using NodeId = unsigned;
+
+class Paths {
+ public:
+  Paths(Program& program, const Settings& settings) : program_(program), settings_(settings) {}
+
+  /// Adds all paths from a node.
+  NodeId explore(const Node& start);
+
+  NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
+  const Node& node(NodeId id) const { return *nodes_[id]; }
+  const std::vector<NodeId>& next(NodeId id) const { return next_[id]; }
+
+ private:
+  struct Context {
+    std::vector<NodeId> calls;
+    std::vector<State> exits;
+  };
+
+  NodeId add(const Node& node);
+  void link(NodeId from, const Node& to);
+  void end(NodeId from, Outcome outcome, const State& state);
+  void expand(NodeId id);
+  void leave_step(NodeId id, Outcome outcome, const State& state);
+  void call(NodeId id);
+  void leave_function(NodeId id);
+  void return_to(NodeId from, Node call, FunctionId callee, const State& exit);
+
+  Program& program_;
+  const Settings& settings_;
+  std::map<Node, NodeId> ids_;
+  std::vector<const Node*> nodes_;
+  std::vector<std::vector<NodeId>> next_;
+  NodeId expanded_ = 0;
+  std::map<std::pair<FunctionId, State>, int> context_ids_;
+  std::vector<Context> contexts_;
+};
+
+}  // namespace watchdog::lint

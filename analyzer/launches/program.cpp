@@ -1,0 +1,140 @@
+#include "launches/program.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace watchdog::lint {
+namespace {
+
+/// Two programs may each have a class of one name; then they declare it in different files.
+std::string virtual_key(const Callee& callee) { return callee.key + callee.declared_in; }
+
+/// CMake puts the objects of a target in CMakeFiles/<target>.dir.
+llvm::StringRef target_of(const Unit& unit) {
+  const auto [target, object] = llvm::StringRef(unit.output).rsplit(".dir/");
+  return object.empty() ? "" : target;
+}
+
+std::ptrdiff_t shared_folders(llvm::StringRef left, llvm::StringRef right) {
+  namespace path = llvm::sys::path;
+  const auto parting =
+      std::mismatch(path::begin(left), path::end(left), path::begin(right), path::end(right));
+  return std::distance(path::begin(left), parting.first);
+}
+
+}  // namespace
+
+Program::Program(const ProjectFacts& project)
+    : project_(project), first_of_(project.units.size()), has_main_(project.units.size()) {
+  for (const auto& [unit, facts] : llvm::enumerate(project.facts)) {
+    first_of_[unit] = size();
+    if (facts) units_of_.resize(size() + facts->launches.functions.size(), unit);
+  }
+  for (FunctionId id = 0; id < size(); ++id) {
+    const FunctionFacts& facts = function(id);
+    twins_[twin_key(id)].push_back(id);
+    if (facts.is_main) has_main_[unit_of(id)] = true;
+    if (facts.exported) exported_[identity(id).key].push_back(id);
+    if (!facts.is_virtual || facts.is_pattern) continue;
+    for (const int base : llvm::concat<const int>(facts.overrides, llvm::ArrayRef(facts.identity)))
+      overriders_[virtual_key(facts_of(id).callees[base])][virtual_key(identity(id))].push_back(id);
+  }
+  own_callers_.resize(size());
+  for (const auto& [unit, facts] : llvm::enumerate(project.facts))
+    if (facts && !facts->launches.callees.empty()) link(unit);
+}
+
+void Program::link(std::size_t unit) {
+  const LaunchFacts& facts = project_.facts[unit]->launches;
+  for (const auto& [index, caller] : llvm::enumerate(facts.functions)) {
+    const FunctionId id = first_of_[unit] + static_cast<FunctionId>(index);
+    // A template's instantiations say better than the template what follows a call.
+    if (caller.is_pattern &&
+        llvm::any_of(twins(id), [&](FunctionId twin) { return !function(twin).is_pattern; }))
+      continue;
+    for (const auto& [at, step] : llvm::enumerate(caller.steps))
+      for (const int callee : step.callees)
+        for (const FunctionId target : resolve(unit, callee, step.dispatch == Dispatch::virtual_call)) {
+          own_callers_[target].calls.push_back({id, static_cast<unsigned>(at)});
+          own_callers_[target].any_other |= target != id;
+        }
+  }
+  for (const Escape& escape : facts.escapes) {
+    const Location location{facts.files[escape.at.file], escape.at.line, escape.at.column};
+    for (const FunctionId target : resolve(unit, escape.callee, false))
+      own_callers_[target].escape = std::min(own_callers_[target].escape.value_or(location), location);
+  }
+}
+
+const std::vector<FunctionId>& Program::resolve(std::size_t unit, int index, bool is_virtual) {
+  const auto [entry, added] = resolved_.try_emplace({unit, index, is_virtual});
+  std::vector<FunctionId>& targets = entry->second;
+  if (!added) return targets;
+  const Callee& callee = project_.facts[unit]->launches.callees[index];
+  if (is_virtual) {
+    for (const auto& [key, copies] : overriders_[virtual_key(callee)])
+      llvm::append_range(targets, llvm::ArrayRef(nearest(unit, callee, copies)).take_front());
+  }
+  if (!targets.empty()) return targets;
+  if (callee.definition != none)
+    return targets = {first_of_[unit] + static_cast<FunctionId>(callee.definition)};
+  if (!callee.key.empty()) targets = nearest(unit, callee, exported_.lookup(callee.key));
+  return targets;
+}
+
+// Among definitions of one name, those most likely to be linked with the unit. If that leaves several,
+// any of them may be the one.
+std::vector<FunctionId> Program::nearest(std::size_t unit, const Callee& callee,
+                                         std::vector<FunctionId> candidates) const {
+  std::erase_if(candidates, [&](FunctionId id) {
+    return unit_of(id) != unit && has_main_[unit] && has_main_[unit_of(id)];
+  });
+  if (candidates.size() < 2) return candidates;
+  const Unit& from = project_.units[unit];
+  const auto closeness = [&](FunctionId id) {
+    const Unit& to = project_.units[unit_of(id)];
+    return std::tuple(unit_of(id) == unit, !target_of(from).empty() && target_of(from) == target_of(to),
+                      identity(id).declared_in == callee.declared_in, shared_folders(from.file, to.file));
+  };
+  const auto best = closeness(*std::ranges::max_element(candidates, {}, closeness));
+  std::erase_if(candidates, [&](FunctionId id) { return closeness(id) != best; });
+  return candidates;
+}
+
+Location Program::locate(FunctionId id, Position position) const {
+  return {facts_of(id).files[position.file], position.line, position.column};
+}
+
+const std::vector<FunctionId>& Program::targets(Place call) {
+  static const std::vector<FunctionId> unknown;
+  const Step& at = step(call);
+  if (at.dispatch == Dispatch::indirect) return unknown;
+  const bool is_virtual = at.dispatch == Dispatch::virtual_call;
+  if (const Callee& named = callee(call); !named.key.empty() && (is_virtual || named.definition == none))
+    questions_.definitions.insert(named.word);
+  return resolve(unit_of(call.function), at.callees.front(), is_virtual);
+}
+
+const Callers& Program::callers(FunctionId id) {
+  const auto [entry, added] = all_callers_.try_emplace(id, own_callers_[id]);
+  Callers& callers = entry->second;
+  const FunctionFacts& facts = function(id);
+  if (!added || facts.is_main || facts.is_kernel) return callers;
+
+  // A copy that its own unit does not call never runs. What counts is how the other copies are called.
+  const bool is_idle = !callers.any_other && !callers.escape;
+  const bool is_included = locate(id, facts.at).file != project_.units[unit_of(id)].file;
+  if (facts.exported || facts.is_virtual || (is_idle && is_included))
+    questions_.uses.insert(identity(id).word);
+  if (!is_idle && !facts.is_virtual) return callers;
+  for (const FunctionId twin : twins(id)) {
+    if (twin == id) continue;
+    const Callers& others = own_callers_[twin];
+    llvm::append_range(callers.calls, others.calls);
+    callers.any_other |= others.any_other;
+    if (!callers.escape) callers.escape = others.escape;
+  }
+  return callers;
+}
+
+}  // namespace watchdog::lint

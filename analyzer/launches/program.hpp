@@ -1,0 +1,90 @@
+// Links the functions of the parsed units, as a linker would that does not know which units form a program.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "launches/judge.hpp"
+
+namespace watchdog::lint {
+
+using FunctionId = unsigned;
+
+struct Place {
+  FunctionId function = 0;
+  unsigned step = 0;
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Callers {
+  std::vector<Place> calls;
+  /// Where the function is handed to code that is out of sight.
+  std::optional<Location> escape;
+  /// Whether anything but the function itself calls it.
+  bool any_other = false;
+};
+
+/// The words whose definitions or uses were looked for. Units that have them can change the answers.
+struct Questions {
+  llvm::StringSet<> definitions;
+  llvm::StringSet<> uses;
+};
+
+class Program {
+ public:
+  explicit Program(const ProjectFacts& project);
+
+  FunctionId size() const { return static_cast<FunctionId>(units_of_.size()); }
+  std::size_t unit_of(FunctionId id) const { return units_of_[id]; }
+  const LaunchFacts& facts_of(FunctionId id) const { return project_.facts[unit_of(id)]->launches; }
+  /// The function at `index` in the unit of `neighbour`.
+  FunctionId beside(FunctionId neighbour, unsigned index) const {
+    return first_of_[unit_of(neighbour)] + index;
+  }
+  const FunctionFacts& function(FunctionId id) const { return facts_of(id).functions[id - beside(id, 0)]; }
+  const Callee& identity(FunctionId id) const { return facts_of(id).callees[function(id).identity]; }
+  const Step& step(Place place) const { return function(place.function).steps[place.step]; }
+  const Callee& callee(Place call) const {
+    return facts_of(call.function).callees[step(call).callees.front()];
+  }
+
+  Location locate(FunctionId id, Position position) const;
+  Location locate(Place place) const { return locate(place.function, step(place).at); }
+
+  /// All copies and instantiations of a function, in any unit.
+  const std::vector<FunctionId>& twins(FunctionId id) const { return twins_.at(twin_key(id)); }
+
+  /// The bodies one of which a call runs. Empty if they are out of sight.
+  const std::vector<FunctionId>& targets(Place call);
+  const Callers& callers(FunctionId id);
+
+  const Questions& questions() const { return questions_; }
+
+ private:
+  using TwinKey = std::pair<Location, std::string>;
+  TwinKey twin_key(FunctionId id) const { return {locate(id, function(id).at), identity(id).name}; }
+
+  void link(std::size_t unit);
+  const std::vector<FunctionId>& resolve(std::size_t unit, int callee, bool is_virtual);
+  std::vector<FunctionId> nearest(std::size_t unit, const Callee& callee,
+                                  std::vector<FunctionId> candidates) const;
+
+  const ProjectFacts& project_;
+  std::vector<std::size_t> units_of_;
+  std::vector<FunctionId> first_of_;
+  std::vector<bool> has_main_;
+  llvm::StringMap<std::vector<FunctionId>> exported_;
+  /// For each virtual function: its definitions and those of its overriders, by their own keys.
+  llvm::StringMap<std::map<std::string, std::vector<FunctionId>>> overriders_;
+  std::map<TwinKey, std::vector<FunctionId>> twins_;
+  std::map<std::tuple<std::size_t, int, bool>, std::vector<FunctionId>> resolved_;
+  std::vector<Callers> own_callers_;
+  std::map<FunctionId, Callers> all_callers_;
+  Questions questions_;
+};
+
+}  // namespace watchdog::lint

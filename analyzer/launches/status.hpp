@@ -1,0 +1,98 @@
+// Where one status is at one point of a path, and what each step does to it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "launches/launch_facts.hpp"
+
+namespace watchdog::lint {
+
+/// The slots that hold a status. Beyond a few, the latest variables are forgotten, which errs towards a
+/// report.
+class Holders {
+ public:
+  void add(Slot slot);
+  void remove(Slot slot);
+  bool has(Slot slot) const;
+  bool has_any(const std::vector<Slot>& slots) const;
+  bool empty() const { return slots_.front() == no_slot; }
+  auto operator<=>(const Holders&) const = default;
+
+ private:
+  /// Descending, so that the free ones come last.
+  std::array<Slot, 4> slots_{};
+};
+
+struct State {
+  /// Who holds the status that is followed.
+  Holders status;
+  /// Who holds the result of a later wait.
+  Holders wait;
+  KnownFlags flags;
+  /// The status is that of a wait. A timeout is sticky: every later CUDA call returns it again.
+  bool sticky = false;
+  /// The path passes through code that only a debug build has, so debug checks count on it.
+  bool debug_build = false;
+  /// A function further up the stack still has the status in a variable.
+  bool kept_by_caller = false;
+  /// The result of a wait has been used.
+  bool waited = false;
+  /// A debug build would have used the status by now.
+  bool debug_checked = false;
+  auto operator<=>(const State&) const = default;
+
+  bool is_lost() const { return status.empty() && !kept_by_caller; }
+};
+
+/// How a path ends for a status.
+enum class Outcome : std::uint8_t {
+  /// It does not end here.
+  open,
+  aborted,
+  used,
+  /// Passed to a function whose body is out of sight.
+  passed_on,
+  /// Returned by a function whose callers are not known.
+  returned,
+  /// The path may go round for ever. That counts only if no path leads to a use.
+  endless,
+  /// Another CUDA call comes first. That counts only under --strict.
+  late,
+  discarded,
+  wiped_by_thrust,
+  overwritten,
+  /// The variable that holds it ends with its function.
+  unused,
+  dropped_by_caller,
+  no_caller,
+  unknown_caller,
+  program_ends,
+  kernel_ends,
+};
+
+inline bool is_loss(Outcome outcome) { return outcome >= Outcome::endless; }
+
+/// The state just after a launch or a wait, for the status of that call.
+State state_after(const Step& origin);
+
+/// Takes any step but a call.
+Outcome take_step(const Step& step, State& state);
+
+/// Takes a call whose body is out of sight. What it is given counts as used; a checker that takes no
+/// status is trusted to read the last-error status.
+Outcome take_unseen_call(const Step& call, bool reads_last_error, State& state);
+
+/// The state in which a callee starts.
+State state_on_entry(const Step& call, const State& caller);
+
+/// Reduces the state at a function's end to what a caller can see.
+State state_on_exit(const FunctionFacts& function, const State& state);
+
+/// Brings the callee's `exit` state back into the `state` that the caller had before the call.
+Outcome take_return(const Step& call, const FunctionFacts& callee, const State& exit, State& state);
+
+/// Ends a path at the exit of a function whose caller is not known. Returns whether it hands the status out.
+bool hands_status_out(State& exit);
+
+}  // namespace watchdog::lint

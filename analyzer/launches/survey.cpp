@@ -1,0 +1,245 @@
+#include "launches/survey.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
+
+#include "parse/execution_space.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+using namespace clang;
+
+/// A function type without what a pointer to it may drop, such as noexcept.
+const Type* signature(QualType type, const ASTContext& ast) {
+  const auto* prototype = type.isNull() ? nullptr : type->getAs<FunctionProtoType>();
+  if (!prototype) return nullptr;
+  return ast.getFunctionType(prototype->getReturnType(), prototype->getParamTypes(), {})
+      .getCanonicalType()
+      .getTypePtr();
+}
+
+/// For a member of std::function<F>: F.
+const Type* wrapped_signature(const FunctionDecl* member, const ASTContext& ast) {
+  const auto* owner = member ? dyn_cast<ClassTemplateSpecializationDecl>(member->getParent()) : nullptr;
+  if (!owner || !owner->isInStdNamespace() || owner->getName() != "function") return nullptr;
+  return signature(owner->getTemplateArgs()[0].getAsType(), ast);
+}
+
+/// The signature of a call through a function pointer or a std::function.
+const Type* indirect_signature(const Call& call, const ASTContext& ast) {
+  if (call.function)
+    return call.function->getOverloadedOperator() == OO_Call ? wrapped_signature(call.function, ast)
+                                                             : nullptr;
+  QualType type = call.callee->getType();
+  if (type->isSpecificPlaceholderType(BuiltinType::BoundMember) && !call.callee->isTypeDependent())
+    type = Expr::findBoundMemberType(call.callee);
+  return signature(!type.isNull() && type->isPointerType() ? type->getPointeeType() : type, ast);
+}
+
+const Expr* without_address_of(const Expr* expression) {
+  expression = expression->IgnoreParenCasts();
+  const auto* address = dyn_cast<UnaryOperator>(expression);
+  return address && address->getOpcode() == UO_AddrOf ? address->getSubExpr()->IgnoreParens() : expression;
+}
+
+/// The code that runs if the value is called: a named function, or a lambda's body.
+Survey::Functions callables(const Expr* value) {
+  if (const auto* reference = dyn_cast<DeclRefExpr>(without_address_of(value)))
+    if (const auto* function = dyn_cast<FunctionDecl>(reference->getDecl()))
+      return {function->getCanonicalDecl()};
+  const CXXRecordDecl* closure = value->getType()->getAsCXXRecordDecl();
+  if (!closure || !closure->isLambda()) return {};
+  Survey::Functions bodies{closure->getLambdaCallOperator()};
+  if (const FunctionTemplateDecl* generic = closure->getDependentLambdaCallOperator())
+    llvm::append_range(bodies, generic->specializations());
+  return bodies;
+}
+
+/// std::for_each, std::invoke, std::visit and the like: they call their argument before they return.
+bool calls_argument_in_place(const Call& call) {
+  return call.function && call.function->isInStdNamespace() && !passes_value_on(call) &&
+         !call.name.starts_with("make_") && !call.name.starts_with("bind") && !call.name.starts_with("at") &&
+         !llvm::is_contained({"async", "ref", "cref", "signal", "mem_fn"}, call.name);
+}
+
+/// The member, global variable or function that the expression names.
+const Decl* storage_of(const Expr& expression) {
+  if (const auto* member = dyn_cast<MemberExpr>(&expression))
+    return member->getMemberDecl()->getCanonicalDecl();
+  const ValueDecl* named = cast<DeclRefExpr>(expression).getDecl();
+  return named->getParentFunctionOrMethod() ? nullptr : named->getCanonicalDecl();
+}
+
+}  // namespace
+
+Survey::Survey(const ParsedUnit& unit) : unit_(unit) {
+  for (const FunctionDecl* function : unit.functions) {
+    const bool runs =
+        (unit.host_side && runs_on_host(*function)) || (unit.device_side && runs_on_device(*function));
+    if (runs && function->getBody() && defined_.insert(function->getCanonicalDecl()).second)
+      definitions_.push_back(function);
+  }
+  for (const FunctionDecl* function : definitions_) {
+    const FunctionDecl* canonical = function->getCanonicalDecl();
+    if (llvm::any_of(function->parameters(),
+                     [](const ParmVarDecl* p) { return is_status_type(p->getType()); }))
+      seeds_.push_back(canonical);
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
+      for (const CXXCtorInitializer* initializer : constructor->inits())
+        look_at(initializer->getInit(), canonical);
+    look_at(function->getBody(), canonical);
+  }
+  look_at_initializers(*unit.ast.getTranslationUnitDecl());
+  link_indirect_calls();
+  for (const auto& [callee, callers] : callers_)
+    if (!is_defined_here(*callee) && matters(*callee)) llvm::append_range(seeds_, callers);
+  for (const FunctionDecl* seed : seeds_) include(*seed);
+}
+
+void Survey::look_at(const Stmt* code, const FunctionDecl* function) {
+  for_each_statement(code, [&](const Stmt& statement) {
+    if (const std::optional<Call> call = as_call(statement)) {
+      look_at_call(*call, function);
+    } else if (const auto* assignment = dyn_cast<BinaryOperator>(&statement)) {
+      if (assignment->getOpcode() == BO_Assign) accounted_for_.insert(assignment->getLHS()->IgnoreParens());
+    } else if (const auto* declarations = dyn_cast<DeclStmt>(&statement); declarations && function) {
+      for (const Decl* decl : declarations->decls()) {
+        const auto* variable = dyn_cast<VarDecl>(decl);
+        const CXXRecordDecl* type = variable ? variable->getType()->getAsCXXRecordDecl() : nullptr;
+        if (const FunctionDecl* destructor = type && type->hasDefinition() ? type->getDestructor() : nullptr)
+          callers_[destructor->getCanonicalDecl()].push_back(function);
+      }
+    } else if (isa<CXXThrowExpr>(statement) && function) {
+      seeds_.push_back(function);
+    } else if (isa<DeclRefExpr, MemberExpr>(statement) && !accounted_for_.erase(cast<Expr>(&statement))) {
+      const Decl* storage = storage_of(cast<Expr>(statement));
+      const auto* named = dyn_cast_or_null<FunctionDecl>(storage);
+      if (named && !is_kernel(*named))
+        addresses_[signature(named->getType(), unit_.ast)].push_back({named, statement.getBeginLoc()});
+      if (storage) read_storage_.insert(storage);
+    }
+  });
+}
+
+void Survey::look_at_call(const Call& call, const FunctionDecl* caller) {
+  if (call.function && call.callee) accounted_for_.insert(call.callee->IgnoreParenImpCasts());
+  const SourceLocation location = call.expression->getBeginLoc();
+  const Action action = action_of(call);
+  if (caller) {
+    const bool ends_program = call.function && call.function->isNoReturn() && runs_on_host(*caller);
+    if (action != Action::nothing || ends_program) seeds_.push_back(caller);
+    if (action == Action::read || action == Action::peek) direct_readers_.push_back(caller);
+    if (const Type* type = indirect_signature(call, unit_.ast)) indirect_callers_[type].push_back(caller);
+  }
+  if (action != Action::nothing || !call.function || passes_value_on(call)) return;
+
+  const FunctionDecl* callee = call.function->getCanonicalDecl();
+  if (caller) callers_[callee].push_back(caller);
+  if (!caller) escapes_.push_back({callee, location});
+  if (isa<CXXConversionDecl>(callee) && call.object) {
+    for (const FunctionDecl* body : callables(call.object))
+      addresses_[signature(body->getType(), unit_.ast)].push_back({body, location});
+  }
+  for (const Expr* argument : call.arguments) {
+    if (is_defined_here(*callee)) {
+      if (is_status_type(argument->IgnoreParenCasts()->getType())) seeds_.push_back(callee);
+      continue;
+    }
+    for (const FunctionDecl* handed : callables(argument)) {
+      accounted_for_.insert(without_address_of(argument));
+      if (const Type* type = wrapped_signature(callee, unit_.ast)) {
+        addresses_[type].push_back({handed, location});
+      } else if (caller && calls_argument_in_place(call)) {
+        callers_[handed].push_back(caller);
+      } else {
+        escapes_.push_back({handed, argument->getBeginLoc()});
+      }
+    }
+  }
+}
+
+void Survey::look_at_initializers(const DeclContext& context) {
+  for (const Decl* decl : context.noload_decls()) {
+    if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(decl)) {
+      if (unit_.sources.has_bodies(decl->getLocation())) look_at_initializers(*cast<DeclContext>(decl));
+    } else if (const auto* variable = dyn_cast<VarDecl>(decl); variable && variable->hasInit()) {
+      if (unit_.sources.has_bodies(decl->getLocation())) look_at(variable->getInit(), nullptr);
+    }
+  }
+}
+
+// An address is taken to reach the unit's own indirect calls of that signature. If there are none, it is
+// meant for code elsewhere.
+void Survey::link_indirect_calls() {
+  for (const auto& [type, taken] : addresses_) {
+    const Functions callers = indirect_callers_.lookup(type);
+    if (callers.empty()) llvm::append_range(escapes_, taken);
+    for (const Handover& address : taken) llvm::append_range(callers_[address.function], callers);
+  }
+}
+
+Survey::Functions Survey::indirect_targets(const Call& call) const {
+  llvm::SmallSetVector<const FunctionDecl*, 2> targets;
+  if (const Type* type = indirect_signature(call, unit_.ast)) {
+    if (const auto* taken = addresses_.find(type); taken != addresses_.end())
+      for (const Handover& address : taken->second) targets.insert(address.function);
+  } else if (calls_argument_in_place(call)) {
+    for (const Expr* argument : call.arguments) targets.insert_range(callables(argument));
+  }
+  return targets.takeVector();
+}
+
+bool Survey::is_defined_here(const FunctionDecl& function) const {
+  return defined_.contains(function.getCanonicalDecl());
+}
+
+Action Survey::action_of(const Call& call) const {
+  if (call.function && is_defined_here(*call.function) && !is_chevron_launch(call) &&
+      unit_.sources.is_own(call.function->getLocation()))
+    return Action::nothing;
+  const Action action = cuda_action(call, unit_.ast);
+  return action == Action::cuda_call && is_defined_here(*call.function) ? Action::nothing : action;
+}
+
+bool Survey::matters(const FunctionDecl& function) const {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  const bool in_sight = unit_.sources.has_bodies(function.getLocation());
+  if (method && method->isVirtual() && in_sight) return true;
+  if (is_defined_here(function)) return mattering_.contains(function.getCanonicalDecl());
+  if (function.isDefined() || function.isImplicit() || function.getBuiltinID() != 0) return false;
+  return in_sight || (!function.isTemplateInstantiation() && !function.isInStdNamespace() &&
+                      !(method && method->getParent()->isInStdNamespace()) && runs_on_host(function));
+}
+
+void Survey::add_callers(llvm::DenseSet<const FunctionDecl*>& set, const FunctionDecl& function) const {
+  Functions pending{function.getCanonicalDecl()};
+  while (!pending.empty()) {
+    const FunctionDecl* next = pending.pop_back_val();
+    if (!set.insert(next).second) continue;
+    if (const auto found = callers_.find(next); found != callers_.end())
+      llvm::append_range(pending, found->second);
+  }
+}
+
+void Survey::include(const FunctionDecl& function) { add_callers(mattering_, function); }
+
+llvm::StringSet<> Survey::readers() const {
+  llvm::DenseSet<const FunctionDecl*> functions;
+  for (const FunctionDecl* reader : direct_readers_) add_callers(functions, *reader);
+  llvm::StringSet<> names;
+  for (const FunctionDecl* function : functions)
+    if (function->getIdentifier()) names.insert(function->getName());
+  return names;
+}
+
+bool Survey::may_be_read(const ValueDecl& storage) const {
+  if (read_storage_.contains(storage.getCanonicalDecl()) || storage.getParentFunctionOrMethod()) return true;
+  // What a header declares, or what has external linkage, other units can read.
+  return !unit_.ast.getSourceManager().isInMainFile(storage.getCanonicalDecl()->getLocation()) ||
+         (isa<VarDecl>(storage) && storage.isExternallyVisible());
+}
+
+}  // namespace watchdog::lint

@@ -1,0 +1,77 @@
+// A quick first look at a unit: who calls whom, and which functions are worth a flow graph.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+
+#include <vector>
+
+#include "launches/calls.hpp"
+#include "parse/parsed_unit.hpp"
+
+namespace watchdog::lint {
+
+/// All functions here are canonical declarations.
+class Survey {
+ public:
+  using Functions = llvm::SmallVector<const clang::FunctionDecl*, 2>;
+  struct Handover {
+    const clang::FunctionDecl* function;
+    clang::SourceLocation location;
+  };
+
+  explicit Survey(const ParsedUnit& unit);
+
+  /// The definitions that this pass shows as they run.
+  const std::vector<const clang::FunctionDecl*>& definitions() const { return definitions_; }
+
+  /// Like cuda_action, but a function that the project defines is judged by its body.
+  Action action_of(const Call& call) const;
+
+  /// Whether calling the function can affect a status: it has to do with CUDA or may end the program,
+  /// or it is defined elsewhere and so might.
+  bool matters(const clang::FunctionDecl& function) const;
+  /// Makes a function matter, and with it all its callers.
+  void include(const clang::FunctionDecl& function);
+
+  /// The names of the functions that may read the last-error status.
+  llvm::StringSet<> readers() const;
+
+  /// What a call may reach through a function pointer, a std::function or a standard algorithm.
+  Functions indirect_targets(const Call& call) const;
+
+  /// Where functions are handed to code that is out of sight.
+  const std::vector<Handover>& escapes() const { return escapes_; }
+
+  /// Whether any code may read a member or a variable that outlives its function.
+  bool may_be_read(const clang::ValueDecl& storage) const;
+
+ private:
+  void look_at(const clang::Stmt* code, const clang::FunctionDecl* function);
+  void look_at_call(const Call& call, const clang::FunctionDecl* caller);
+  void look_at_initializers(const clang::DeclContext& context);
+  void link_indirect_calls();
+  bool is_defined_here(const clang::FunctionDecl& function) const;
+  void add_callers(llvm::DenseSet<const clang::FunctionDecl*>& set,
+                   const clang::FunctionDecl& function) const;
+
+  const ParsedUnit& unit_;
+  std::vector<const clang::FunctionDecl*> definitions_;
+  llvm::DenseSet<const clang::FunctionDecl*> defined_;
+  llvm::DenseMap<const clang::FunctionDecl*, Functions> callers_;
+  Functions seeds_;
+  Functions direct_readers_;
+  llvm::DenseSet<const clang::FunctionDecl*> mattering_;
+  /// Expressions that are called or assigned to, and so neither take an address nor read a value.
+  llvm::DenseSet<const clang::Expr*> accounted_for_;
+  llvm::DenseSet<const clang::Decl*> read_storage_;
+  /// By signature: the functions whose address is taken, and those that call through such an address.
+  llvm::MapVector<const clang::Type*, std::vector<Handover>> addresses_;
+  llvm::DenseMap<const clang::Type*, Functions> indirect_callers_;
+  std::vector<Handover> escapes_;
+};
+
+}  // namespace watchdog::lint

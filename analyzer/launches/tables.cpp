@@ -1,0 +1,65 @@
+#include "launches/tables.hpp"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/Index/USRGeneration.h>
+
+#include "launches/calls.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+using namespace clang;
+
+std::string name_of(const FunctionDecl& function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  if (!method) return function.getNameAsString();
+  if (!isLambdaCallOperator(method))
+    return method->getParent()->getNameAsString() + "::" + method->getNameAsString();
+  const auto* outer = dyn_cast_or_null<FunctionDecl>(method->getParentFunctionOrMethod());
+  return outer ? "lambda in " + name_of(*outer) : "lambda";
+}
+
+std::string word_of(const FunctionDecl& function) {
+  if (function.getIdentifier()) return function.getName().str();
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+    return cast<CXXMethodDecl>(function).getParent()->getNameAsString();
+  return isLambdaCallOperator(&function) ? "" : "operator";
+}
+
+std::string key_of(const FunctionDecl& function) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  if (!function.isExternallyVisible() && !(method && method->isVirtual())) return "";
+  llvm::SmallString<128> key;
+  return index::generateUSRForDecl(&function, key) ? "" : key.str().str();
+}
+
+}  // namespace
+
+Tables::Tables(const SourceMap& sources, LaunchFacts& facts) : sources_(sources), facts_(facts) {
+  for (const auto& [index, path] : llvm::enumerate(facts.files)) files_[path] = static_cast<unsigned>(index);
+}
+
+Position Tables::position(SourceLocation location) {
+  Location where = sources_.locate(location);
+  const auto [entry, added] = files_.try_emplace(where.file, facts_.files.size());
+  if (added) facts_.files.push_back(std::move(where.file));
+  return {entry->second, where.line, where.column};
+}
+
+int Tables::callee(const FunctionDecl& function) {
+  const FunctionDecl* first = function.getCanonicalDecl();
+  const auto [entry, added] = callees_.try_emplace(first, facts_.callees.size());
+  if (added) {
+    facts_.callees.push_back(
+        {.name = name_of(function),
+         .word = word_of(function),
+         .key = key_of(function),
+         .declared_in = sources_.locate(first->getLocation()).file,
+         .takes_status = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
+           return is_status_type(parameter->getType());
+         })});
+  }
+  return entry->second;
+}
+
+}  // namespace watchdog::lint

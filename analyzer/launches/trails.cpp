@@ -1,0 +1,94 @@
+#include "launches/trails.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace watchdog::lint {
+namespace {
+
+constexpr std::size_t max_events = 8;
+
+Grade grade_of(const Node& end) {
+  const State& state = end.state;
+  if (end.outcome == Outcome::aborted) return Grade::aborted;
+  if (!is_loss(end.outcome)) return Grade::used;
+  if (end.outcome == Outcome::late) return Grade::late;
+  if (end.outcome == Outcome::endless)
+    return state.waited || state.debug_checked ? Grade::endless_after_lesser_check : Grade::endless;
+  if (state.debug_checked) return Grade::debug_only;
+  return state.waited ? Grade::sync_only : Grade::unchecked;
+}
+
+}  // namespace
+
+// Searches backwards from the ends, the worst first, so that each node is visited once.
+Trails::Trails(const Program& program, const Paths& paths)
+    : program_(program), paths_(paths), labels_(paths.size()) {
+  std::vector<std::vector<NodeId>> before(paths.size());
+  std::map<Grade, std::vector<NodeId>, std::greater<>> ends;
+  for (NodeId id = 0; id < paths.size(); ++id) {
+    for (const NodeId next : paths.next(id)) before[next].push_back(id);
+    if (paths.node(id).outcome != Outcome::open) ends[grade_of(paths.node(id))].push_back(id);
+  }
+  std::vector<NodeId> order;
+  for (const auto& [grade, nodes] : ends) {
+    std::size_t done = order.size();
+    for (const NodeId id : nodes) labels_[id] = {grade, 0, id, id, id};
+    llvm::append_range(order, nodes);
+    for (; done < order.size(); ++done) {
+      const NodeId id = order[done];
+      for (const NodeId earlier : before[id]) {
+        if (labels_[earlier].grade) continue;
+        labels_[earlier] = {grade, labels_[id].distance + 1};
+        order.push_back(earlier);
+      }
+    }
+  }
+  for (const NodeId id : order)
+    if (labels_[id].distance > 0) choose_way(id);
+}
+
+// Ties go by location, so that the way does not depend on which other units were parsed.
+void Trails::choose_way(NodeId id) {
+  Label& label = labels_[id];
+  llvm::SmallVector<NodeId, 2> ways;
+  llvm::copy_if(paths_.next(id), std::back_inserter(ways), [&](NodeId next) {
+    return labels_[next].grade == label.grade && labels_[next].distance + 1 == label.distance;
+  });
+  label.toward = *std::ranges::min_element(ways, {}, [&](NodeId next) {
+    const Node& node = paths_.node(next);
+    return std::tuple(program_.locate(node.place), node.outcome, node.state);
+  });
+  label.end = labels_[label.toward].end;
+  label.next_event = event_at(id) ? id : labels_[label.toward].next_event;
+}
+
+std::optional<Event> Trails::event_at(NodeId id) const {
+  using enum Event::Kind;
+  const Node& node = paths_.node(id);
+  const Node& next = paths_.node(labels_[id].toward);
+  const Step& step = program_.step(node.place);
+  if (node.place.step == exit_step)
+    return next.is_after ? std::optional(Event{returns_to, next.place}) : std::nullopt;
+  if (next.place.step == entry_step && next.outcome == Outcome::open) return Event{calls, node.place};
+  if (next.state.debug_checked != node.state.debug_checked) return Event{checks_in_debug, node.place};
+  if (next.state.waited != node.state.waited) return Event{checks_wait, node.place};
+  const bool fetches = step.action == Action::read || step.action == Action::peek;
+  if (fetches && next.state.status != node.state.status && !next.state.status.empty())
+    return Event{reads, node.place};
+  const bool decides =
+      step.next.size() > 1 && labels_[id].grade > Grade::used &&
+      llvm::any_of(paths_.next(id), [&](NodeId other) { return labels_[other].grade == Grade::used; });
+  return decides ? std::optional(Event{branches, node.place}) : std::nullopt;
+}
+
+Trail Trails::from(NodeId start) const {
+  const Label& label = labels_[start];
+  if (!label.grade) return {.end = {.place = paths_.node(start).place, .outcome = Outcome::aborted}};
+  Trail trail{.grade = *label.grade, .end = paths_.node(label.end)};
+  for (NodeId id = label.next_event; id != label.end && trail.events.size() < max_events;
+       id = labels_[labels_[id].toward].next_event)
+    trail.events.push_back(*event_at(id));
+  return trail;
+}
+
+}  // namespace watchdog::lint

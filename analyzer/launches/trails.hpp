@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "launches/paths.hpp"
+
+namespace watchdog::lint {
+
+/// How bad the end of a path is. A launch gets the worst that any of its paths reaches.
+enum class Grade : std::uint8_t {
+  aborted,
+  /// No path reaches a use or a loss.
+  endless,
+  endless_after_lesser_check,
+  used,
+  late,
+  sync_only,
+  debug_only,
+  unchecked,
+};
+
+/// A point on a path that a person needs in order to follow it.
+struct Event {
+  enum class Kind : std::uint8_t { branches, calls, returns_to, reads, checks_wait, checks_in_debug };
+  Kind kind{};
+  Place place;
+};
+
+/// The shortest of the worst paths from a node.
+struct Trail {
+  Grade grade = Grade::aborted;
+  /// The first few only.
+  std::vector<Event> events;
+  Node end;
+};
+
+class Trails {
+ public:
+  Trails(const Program& program, const Paths& paths);
+
+  Trail from(NodeId start) const;
+
+ private:
+  struct Label {
+    std::optional<Grade> grade;
+    unsigned distance = 0;
+    NodeId toward = 0;
+    NodeId end = 0;
+    /// The first node on the way, this one included, that has an event; otherwise the end.
+    NodeId next_event = 0;
+  };
+  void choose_way(NodeId id);
+  std::optional<Event> event_at(NodeId id) const;
+
+  const Program& program_;
+  const Paths& paths_;
+  std::vector<Label> labels_;
+};
+
+}  // namespace watchdog::lint
