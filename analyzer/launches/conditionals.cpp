@@ -55,8 +55,7 @@ class Evaluator {
     if (asks_if_defined) return lookup_(inner.front().text).has_value();
     if (inner.size() > 1) return Evaluator(inner, lookup_).disjunction();
     if (inner.front().is_word) return lookup_(inner.front().text).value_or(0);
-    Value number = 0;
-    return inner.front().text.rtrim("uUlL").getAsInteger(0, number) ? 0 : number;
+    return number_in(inner.front().text).value_or(0);
   }
 
   Tokens rest_;
@@ -97,6 +96,11 @@ std::optional<BuildBranches> compare_builds(llvm::ArrayRef<Branch> branches,
 }
 
 }  // namespace
+
+std::optional<std::int64_t> number_in(llvm::StringRef token) {
+  std::int64_t number = 0;
+  return token.rtrim("uUlL").getAsInteger(0, number) ? std::nullopt : std::optional(number);
+}
 
 std::optional<MacroValues> debug_macro_values(llvm::StringRef name) {
   if (!name.contains("DEBUG") && !name.contains("DBG")) return std::nullopt;

@@ -23,6 +23,8 @@ struct MacroValues {
   std::optional<std::int64_t> release;
 };
 
+std::optional<std::int64_t> number_in(llvm::StringRef token);
+
 /// The values of NDEBUG, _DEBUG, APP_DEBUG and the like; nothing for any other name.
 std::optional<MacroValues> debug_macro_values(llvm::StringRef name);
 

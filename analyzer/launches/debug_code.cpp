@@ -96,8 +96,8 @@ MacroValues DebugCode::values_of(StringRef macro) const {
     return derived->second;
   const clang::MacroInfo* info = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(macro));
   if (!info) return {};
-  std::int64_t value = 1;
-  if (info->getNumTokens() == 1) llvm::to_integer(preprocessor_.getSpelling(info->tokens().front()), value);
+  const std::int64_t value =
+      number_in(info->tokens_empty() ? "" : preprocessor_.getSpelling(info->tokens().front())).value_or(1);
   return {value, value};
 }
 

@@ -100,7 +100,7 @@ Outcome take_step(const Step& step, State& state) {
     case Action::use:
       return use(step.values, state) ? Outcome::used : Outcome::open;
     case Action::debug_use:
-      state.debug_checked |= state.status.has_any(step.values);
+      state.debug_checked |= !state.debug_build && state.status.has_any(step.values);
       return Outcome::open;
     case Action::end_program:
       return Outcome::program_ends;
