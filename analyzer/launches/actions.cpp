@@ -126,6 +126,12 @@ bool Actions::is_followed(const Call& call) const {
 }
 
 void Actions::add_call(const Call& call) {
+  // Default arguments are not in the CFG.
+  for (const Expr* argument : call.arguments) {
+    const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(argument);
+    if (const auto inner = defaulted ? as_call(*defaulted->getExpr()->IgnoreParenImpCasts()) : std::nullopt)
+      add_call(*inner);
+  }
   if (passes_value_on(call)) return;
   if (is_followed(call)) {
     return add_own_call(call,

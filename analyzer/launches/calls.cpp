@@ -91,7 +91,9 @@ std::optional<Call> as_call(const Stmt& statement) {
     call.callee = plain->getCallee();
     call.arguments.assign(plain->arg_begin(), plain->arg_end());
   } else if (const auto* broken = dyn_cast<RecoveryExpr>(&statement)) {
-    const ArrayRef<const Expr*> parts = broken->subExpressions();
+    // Lists in parentheses and braces can be left without a type.
+    SmallVector<const Expr*, 8> parts(broken->subExpressions());
+    llvm::erase_if(parts, [](const Expr* part) { return part->getType().isNull(); });
     if (parts.empty()) return std::nullopt;
     call.callee = parts.front();
     call.arguments.assign(parts.begin() + 1, parts.end());
@@ -133,6 +135,9 @@ Action cuda_action(const Call& call, const ASTContext& ast) {
 bool passes_value_on(const Call& call) {
   if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(call.function))
     return constructor->isCopyOrMoveConstructor() && !constructor->isUserProvided();
+  if (const auto* object =
+          dyn_cast_or_null<DeclRefExpr>(call.object ? call.object->IgnoreImpCasts() : nullptr))
+    return object->getDecl()->isInStdNamespace() && identifier(object->getDecl()->getDeclName()) == "ignore";
   if (call.function && call.function->isInStdNamespace() && call.arguments.size() == 1)
     return call.name == "move" || call.name == "forward";
   return llvm::is_contained({"cudaGetErrorString", "cudaGetErrorName", "__builtin_expect"}, call.name);
@@ -162,6 +167,8 @@ void for_each_statement(const Stmt* root, llvm::function_ref<void(const Stmt&)> 
     const std::size_t first_child = pending.size();
     llvm::append_range(pending, statement->children());
     if (isa<LambdaExpr>(statement)) pending.pop_back();
+    if (const auto* defaulted = dyn_cast<CXXDefaultArgExpr>(statement))
+      pending.push_back(defaulted->getExpr());
     std::reverse(pending.begin() + first_child, pending.end());
   }
 }

@@ -30,7 +30,8 @@ Action cuda_action(const Call& call, const clang::ASTContext& ast);
 
 bool is_chevron_launch(const Call& call);
 
-/// Whether the result only restates the argument, as that of cudaGetErrorString or std::move does.
+/// Whether the result only restates the argument, as with cudaGetErrorString, std::move or
+/// `std::ignore =`.
 bool passes_value_on(const Call& call);
 
 /// cudaError_t, CUresult, or the status of a CUDA library.

@@ -128,12 +128,8 @@ void DebugCode::compare(const BuildBranches& branches) {
     debug_only_.erase(debug_only_.lower_bound(text.begin()), debug_only_.lower_bound(text.end()));
     debug_only_[text.begin()] = {tokens, keeps_arguments};
   };
-  const llvm::StringMap<Definition> debug_forms = definitions_in(branches.debug);
-  if (debug_forms.empty() && !release_does_as_much(branches.debug, branches.release))
-    set_aside(branches.debug, false);
-
   const llvm::StringMap<Definition> release_forms = definitions_in(branches.release);
-  for (const auto& [name, debug] : debug_forms) {
+  for (const auto& [name, debug] : definitions_in(branches.debug)) {
     const Definition release = release_forms.lookup(name);
     if (release_does_as_much(debug.body, release.body)) continue;
     const bool keeps_arguments =
@@ -144,6 +140,8 @@ void DebugCode::compare(const BuildBranches& branches) {
     debug_only_names_.insert(name);
     set_aside(debug.body, keeps_arguments);
   }
+  if (release_forms.empty() && !release_does_as_much(branches.debug, branches.release))
+    set_aside(branches.debug, false);
 }
 
 bool DebugCode::release_does_as_much(Tokens debug, Tokens release) {

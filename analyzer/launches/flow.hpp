@@ -92,6 +92,8 @@ struct Edge {
   Truth when = Truth::unknown;
   /// Taken only if some CUDA call has failed.
   bool on_failure = false;
+  /// Leaves a `for` loop before its first round.
+  bool skips_loop = false;
 };
 
 struct Argument {
@@ -144,6 +146,15 @@ struct Step {
     if (action == Action::set_flag) flags.set(flag, copied_flag == none ? truth : flags.get(copied_flag));
     return flags;
   }
+};
+
+/// A function among those of all units.
+using FunctionId = unsigned;
+
+struct Place {
+  FunctionId function = 0;
+  unsigned step = 0;
+  auto operator<=>(const Place&) const = default;
 };
 
 inline constexpr unsigned entry_step = 0;

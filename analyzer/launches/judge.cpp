@@ -27,26 +27,30 @@ class Judge {
   }
 
   Verdicts run() {
-    const std::vector<Judged> launches = follow(launches_);
-    std::vector<Judged> waits = follow(waits_);
     FixPlanner fixes(program_, settings_);
     Verdicts verdicts;
     const auto report = [&](Finding finding, Place place) {
       fixes.plan(place, finding);
       verdicts.findings.push_back(std::move(finding));
     };
-    for (const auto& [worst, trail] : launches) {
+    for (const auto& [worst, trail] : follow(launches_)) {
       verdicts.sites.push_back(describe_site(program_, worst, trail));
       if (is_finding(trail)) report(describe_launch(program_, worst, trail), worst);
     }
-    for (const auto& [wait, launch] : with_checked_launches(std::move(waits)))
-      report(describe_wait(program_, wait.worst, launch, wait.trail), wait.worst);
+    for (const auto& [wait, launch, trail] : find_dropped_waits())
+      report(describe_wait(program_, wait, launch, trail), wait);
     return verdicts;
   }
 
  private:
   struct Judged {
     Place worst;
+    Trail trail;
+  };
+
+  struct DroppedWait {
+    Place wait;
+    Place launch;
     Trail trail;
   };
 
@@ -93,25 +97,38 @@ class Judge {
     return judged;
   }
 
-  /// The dropped waits that follow a checked launch. After any other, the launch is what gets reported.
-  std::vector<std::pair<Judged, Place>> with_checked_launches(std::vector<Judged> waits) {
-    std::erase_if(waits, [](const Judged& wait) { return !is_finding(wait.trail); });
+  /// The waits at which a timeout of a checked launch is lost. After any other launch, that is what
+  /// gets reported.
+  std::vector<DroppedWait> find_dropped_waits() {
+    const auto explore_timeout = [&](Place launch, Place wait) {
+      State state = state_after(program_.step(launch));
+      state.status = {};
+      state.status.add(last_error_slot);
+      state.sticky = true;
+      state.awaited = wait;
+      return paths_.explore({.place = launch, .state = state, .is_after = true});
+    };
+    // Most waits are checked, which is far quicker to see than which launches come before them.
     RunningLaunches running(program_);
-    std::vector<std::set<Place>> launches;
-    for (const Judged& wait : waits)
-      for (const Place launch : launches.emplace_back(running.at(wait.worst))) explore(launch);
+    std::vector<std::tuple<Place, Location, Place, NodeId, NodeId>> pairs;
+    for (const auto& [wait, trail] : follow(waits_)) {
+      if (!is_finding(trail)) continue;
+      for (const Place launch : running.at(wait))
+        pairs.emplace_back(wait, program_.locate(launch), launch, explore(launch),
+                           explore_timeout(launch, wait));
+    }
+    if (pairs.empty()) return {};
+    std::ranges::sort(pairs, std::greater());
 
     const Trails trails(program_, paths_);
-    std::vector<std::pair<Judged, Place>> found;
-    for (auto [wait, before] : llvm::zip(waits, launches)) {
-      std::erase_if(before, [&](Place launch) {
-        const Grade grade = trails.from(explore(launch)).grade;
-        return grade != Grade::used && grade != Grade::late;
-      });
-      if (before.empty()) continue;
-      found.emplace_back(std::move(wait), *std::ranges::max_element(before, {}, [&](Place launch) {
-                           return program_.locate(launch);
-                         }));
+    std::vector<DroppedWait> found;
+    for (const auto& [wait, location, launch, refusal, timeout] : pairs) {
+      if (!found.empty() && found.back().wait == wait) continue;
+      const Grade grade = trails.from(refusal).grade;
+      Trail trail = trails.from(timeout);
+      if ((grade == Grade::used || grade == Grade::late) && is_finding(trail) &&
+          trail.grade != Grade::lost_past_loop)
+        found.push_back({wait, launch, std::move(trail)});
     }
     return found;
   }

@@ -58,6 +58,20 @@ const IfStmt* build_switch(const CFGBlock& block, const PassContext& pass) {
   return is_constant && pass.debug.depends_on_build(choice->getCond()->getSourceRange()) ? choice : nullptr;
 }
 
+/// Of `a && b`, each operand has a block of its own.
+const Expr* deciding_condition(const CFGBlock& block) {
+  const auto* condition = dyn_cast_or_null<Expr>(block.getTerminatorCondition());
+  const auto* chain = dyn_cast_or_null<BinaryOperator>(condition);
+  return chain && chain->isLogicalOp() && block.getLastCondition() ? block.getLastCondition() : condition;
+}
+
+bool is_whole_test_of_for(const CFGBlock& block) {
+  const Stmt* loop = block.getTerminatorStmt();
+  return isa_and_nonnull<ForStmt, CXXForRangeStmt>(loop) && block.getTerminatorCondition() &&
+         llvm::any_of(block.preds(),
+                      [&](const CFGBlock* before) { return before && before->getLoopTarget() == loop; });
+}
+
 class Linker {
  public:
   Linker(const PassContext& pass, const CFG& cfg, Actions& actions)
@@ -68,9 +82,13 @@ class Linker {
     add({{.at = pass_.tables.position(body.getEndLoc())}});
     const unsigned entered = append(entry_step, actions_.at_entry());
     // Clang numbers blocks from the end of the function; results get their slots before they are used.
-    for (const CFGBlock* block : llvm::reverse(cfg_)) add_block(*block);
+    for (const CFGBlock* block : llvm::reverse(cfg_)) {
+      blocks_[block->getBlockID()] = add_steps(*block);
+      if (is_whole_test_of_for(*block)) first_tests_[block] = add_steps(*block);
+    }
     flow_.steps[entered].next = {{blocks_[cfg_.getEntry().getBlockID()].first}};
-    for (const CFGBlock* block : cfg_) add_edges(*block);
+    for (const CFGBlock* block : cfg_) add_edges(*block, blocks_[block->getBlockID()], false);
+    for (const auto& [block, steps] : first_tests_) add_edges(*block, steps, true);
     flow_.outputs = actions_.outputs();
     return std::move(flow_);
   }
@@ -96,8 +114,8 @@ class Linker {
     return last;
   }
 
-  void add_block(const CFGBlock& block) {
-    Block& steps = blocks_[block.getBlockID()];
+  Block add_steps(const CFGBlock& block) {
+    Block steps;
     steps.first = steps.last = &block == &cfg_.getExit() ? exit_step : add({});
     for (const CFGElement& element : block) {
       steps.last = append(steps.last, actions_.of(element));
@@ -107,6 +125,7 @@ class Linker {
     if (const Stmt* loop = block.getLoopTarget(); loop && !is_single_round(*loop))
       steps.last = append(steps.last,
                           {{{.action = Action::repeat, .at = pass_.tables.position(loop->getBeginLoc())}}});
+    return steps;
   }
 
   bool is_single_round(const Stmt& loop) const {
@@ -114,58 +133,49 @@ class Linker {
     return body && constant_value(*body->getCond(), pass_.unit.ast) == 0;
   }
 
-  void add_edges(const CFGBlock& block) {
-    const Block& steps = blocks_[block.getBlockID()];
+  void add_edges(const CFGBlock& block, const Block& steps, bool is_first_test) {
     if (!steps.returns || steps.last == exit_step) return;
     const Stmt* terminator = block.getTerminatorStmt();
-    const auto* condition = dyn_cast_or_null<Expr>(block.getTerminatorCondition());
-    if (const Expr* last = block.getLastCondition(); condition && last && isa<BinaryOperator>(condition))
-      if (cast<BinaryOperator>(condition)->isLogicalOp()) condition = last;
-
+    const Expr* condition = deciding_condition(block);
     Step branch = condition ? actions_.branch(*terminator, *condition) : Step{};
-    const bool is_two_way = condition && !isa<SwitchStmt>(terminator);
-    const bool differs_by_build = build_switch(block, pass_) != nullptr;
-    if (is_two_way) {
-      choose(branch, block, actions_.conditions().test_of(*condition), differs_by_build);
-      const Truth failure = failure_outcome(*condition, pass_.unit.ast);
-      if (branch.next.size() == 2 && failure != Truth::unknown)
-        branch.next[failure == Truth::yes ? 0 : 1].on_failure = true;
-    } else {
+    if (!condition || isa<SwitchStmt>(terminator)) {
       for (const CFGBlock* next : block.succs())
         if (next) branch.next.push_back({target(block, *next)});
+      append(steps.last, {{std::move(branch)}});
+      return;
+    }
+
+    const auto* counted = is_first_test ? dyn_cast<ForStmt>(terminator) : nullptr;
+    const Conditions& conditions = actions_.conditions();
+    const Conditions::Test test =
+        counted ? conditions.first_test_of(*counted) : conditions.test_of(*condition);
+    const Truth failure = failure_outcome(*condition, pass_.unit.ast);
+    const bool keeps_dead_edge = build_switch(block, pass_) != nullptr;
+    branch.flag = test.flag;
+    for (const auto& [outcome, edge] : llvm::zip(std::array{Truth::yes, Truth::no}, block.succs())) {
+      const CFGBlock* next =
+          edge.isReachable() || !keeps_dead_edge ? edge : edge.getPossiblyUnreachableBlock();
+      if (!next || test.constant == opposite(outcome)) continue;
+      branch.next.push_back({.to = target(block, *next),
+                             .when = test.negated ? opposite(outcome) : outcome,
+                             .on_failure = outcome == failure,
+                             .skips_loop = is_first_test && outcome == Truth::no});
     }
     append(steps.last, {{std::move(branch)}});
   }
 
-  /// Gives a step the true and the false edge of a block.
-  void choose(Step& step, const CFGBlock& block, const Conditions::Test& test, bool keep_dead_edges) {
-    step.flag = test.flag;
-    Truth outcome = Truth::yes;
-    for (const CFGBlock::AdjacentBlock& edge : block.succs()) {
-      const CFGBlock* next =
-          edge.isReachable() || !keep_dead_edges ? edge : edge.getPossiblyUnreachableBlock();
-      if (next && test.constant != opposite(outcome))
-        step.next.push_back({target(block, *next), test.negated ? opposite(outcome) : outcome});
-      outcome = Truth::no;
-    }
-  }
-
-  /// Where an edge leads. A `for` loop is entered through a copy of its test that knows the counter's start.
+  /// Where an edge leads. A `for` loop is entered through a copy of its test, of which more is known.
   unsigned target(const CFGBlock& from, const CFGBlock& to) {
-    const Block& steps = blocks_[to.getBlockID()];
-    const auto* loop = dyn_cast_or_null<ForStmt>(to.getTerminatorStmt());
-    if (!loop || from.getLoopTarget() == loop || steps.first != steps.last) return steps.first;
-    const Conditions::Test test = actions_.conditions().first_test_of(*loop);
-    if (test.flag == none && test.constant == Truth::unknown) return steps.first;
-    Step first{.at = pass_.tables.position(loop->getBeginLoc())};
-    choose(first, to, test, false);
-    return add({std::move(first)});
+    const auto first_test = first_tests_.find(&to);
+    const bool enters = first_test != first_tests_.end() && from.getLoopTarget() != to.getTerminatorStmt();
+    return (enters ? first_test->second : blocks_[to.getBlockID()]).first;
   }
 
   const PassContext& pass_;
   const CFG& cfg_;
   Actions& actions_;
   std::vector<Block> blocks_;
+  llvm::MapVector<const CFGBlock*, Block> first_tests_;
   Flow flow_;
 };
 

@@ -56,6 +56,14 @@ void Paths::expand(NodeId id) {
   if (at.place.step == exit_step) return leave_function(id);
   if (step.debug_only && !state.debug_build) return leave_step(id, Outcome::open, state);
   if (step.action == Action::call) return call(id);
+  if (state.awaited && state.awaited != at.place) {
+    const bool is_overtaken =
+        step.is_launch() || step.action == Action::wait || step.action == Action::thrust_call;
+    state.flags = step.flags_after(state.flags);
+    if (!is_overtaken) leave_step(id, Outcome::open, state);
+    return;
+  }
+  state.awaited.reset();
   if (step.action == Action::repeat) end(id, Outcome::endless, state);
   if (settings_.strict && comes_too_soon(step, state)) end(id, Outcome::late, state);
   const Outcome outcome = take_step(step, state);
@@ -70,8 +78,12 @@ void Paths::leave_step(NodeId id, Outcome outcome, const State& state) {
     // Where another CUDA call has failed, its error has replaced ours, and is being handled.
     if (edge.on_failure) continue;
     const Truth known = edge.when == Truth::unknown ? Truth::unknown : state.flags.get(step.flag);
-    if (known == Truth::unknown || known == edge.when)
-      link(id, {{at.place.function, edge.to}, state, at.context});
+    if (known != Truth::unknown && known != edge.when) continue;
+    Node next{{at.place.function, edge.to}, state, at.context};
+    if (edge.to == exit_step && at.context == none)
+      next.place.function = program_.stand_in(at.place.function);
+    next.state.skipped_loop |= edge.skips_loop && !state.awaited;
+    link(id, next);
   }
 }
 
@@ -80,7 +92,8 @@ void Paths::call(NodeId id) {
   const Step& step = program_.step(at.place);
   const State entry = state_on_entry(step, at.state);
   const Callee& callee = program_.callee(at.place);
-  const bool trusted = step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
+  const bool trusted =
+      !at.state.awaited && step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
   const bool is_given_nothing = entry.status.empty() && entry.wait.empty();
   if (trusted || is_given_nothing || program_.targets(at.place).empty()) {
     State state = at.state;
@@ -119,6 +132,7 @@ void Paths::leave_function(NodeId id) {
         .flags = step.known, .sticky = exit.sticky, .debug_build = exit.debug_build || step.debug_only};
     return_to(id, {call, before}, self, exit);
   }
+  if (exit.awaited) return;
   // Functions that only call each other have no caller either.
   if (callers.any_other && !callers.escape) return end(id, Outcome::endless, exit);
   const Outcome loss = function.is_main     ? Outcome::program_ends

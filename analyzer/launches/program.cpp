@@ -32,7 +32,10 @@ Program::Program(const ProjectFacts& project)
   }
   for (FunctionId id = 0; id < size(); ++id) {
     const FunctionFacts& facts = function(id);
-    twins_[twin_key(id)].push_back(id);
+    Twins& twins = twins_[{locate(id, facts.at), identity(id).name}];
+    twins.members.push_back(id);
+    twins.is_instantiated |= !facts.is_pattern;
+    twins_of_.push_back(&twins);
     if (facts.is_main) has_main_[unit_of(id)] = true;
     if (facts.exported) exported_[identity(id).key].push_back(id);
     if (!facts.is_virtual || facts.is_pattern) continue;
@@ -49,9 +52,7 @@ void Program::link(std::size_t unit) {
   for (const auto& [index, caller] : llvm::enumerate(facts.functions)) {
     const FunctionId id = first_of_[unit] + static_cast<FunctionId>(index);
     // A template's instantiations say better than the template what follows a call.
-    if (caller.is_pattern &&
-        llvm::any_of(twins(id), [&](FunctionId twin) { return !function(twin).is_pattern; }))
-      continue;
+    if (caller.is_pattern && twins_of_[id]->is_instantiated) continue;
     for (const auto& [at, step] : llvm::enumerate(caller.steps))
       for (const int callee : step.callees)
         for (const FunctionId target : resolve(unit, callee, step.dispatch == Dispatch::virtual_call)) {
@@ -115,6 +116,14 @@ const std::vector<FunctionId>& Program::targets(Place call) {
   return resolve(unit_of(call.function), at.callees.front(), is_virtual);
 }
 
+FunctionId Program::stand_in(FunctionId id) const {
+  if (!is_idle(id)) return id;
+  return *llvm::find_if(twins_of_[id]->members, [&](FunctionId twin) {
+    return is_idle(twin) && function(twin).exported == function(id).exported &&
+           function(twin).outputs == function(id).outputs;
+  });
+}
+
 const Callers& Program::callers(FunctionId id) {
   const auto [entry, added] = all_callers_.try_emplace(id, own_callers_[id]);
   Callers& callers = entry->second;
@@ -122,12 +131,11 @@ const Callers& Program::callers(FunctionId id) {
   if (!added || facts.is_main || facts.is_kernel) return callers;
 
   // A copy that its own unit does not call never runs. What counts is how the other copies are called.
-  const bool is_idle = !callers.any_other && !callers.escape;
   const bool is_included = locate(id, facts.at).file != project_.units[unit_of(id)].file;
-  if (facts.exported || facts.is_virtual || (is_idle && is_included))
+  if (facts.exported || facts.is_virtual || (is_idle(id) && is_included))
     questions_.uses.insert(identity(id).word);
-  if (!is_idle && !facts.is_virtual) return callers;
-  for (const FunctionId twin : twins(id)) {
+  if (!is_idle(id) && !facts.is_virtual) return callers;
+  for (const FunctionId twin : twins_of_[id]->members) {
     if (twin == id) continue;
     const Callers& others = own_callers_[twin];
     llvm::append_range(callers.calls, others.calls);

@@ -12,14 +12,6 @@
 
 namespace watchdog::lint {
 
-using FunctionId = unsigned;
-
-struct Place {
-  FunctionId function = 0;
-  unsigned step = 0;
-  auto operator<=>(const Place&) const = default;
-};
-
 struct Callers {
   std::vector<Place> calls;
   /// Where the function is handed to code that is out of sight.
@@ -55,8 +47,9 @@ class Program {
   Location locate(FunctionId id, Position position) const;
   Location locate(Place place) const { return locate(place.function, step(place).at); }
 
-  /// All copies and instantiations of a function, in any unit.
-  const std::vector<FunctionId>& twins(FunctionId id) const { return twins_.at(twin_key(id)); }
+  /// For a copy of a function that nothing calls: the first such copy, since all of them return to the
+  /// callers of the other copies. For any other function, itself.
+  FunctionId stand_in(FunctionId id) const;
 
   /// The bodies one of which a call runs. Empty if they are out of sight.
   const std::vector<FunctionId>& targets(Place call);
@@ -65,8 +58,12 @@ class Program {
   const Questions& questions() const { return questions_; }
 
  private:
-  using TwinKey = std::pair<Location, std::string>;
-  TwinKey twin_key(FunctionId id) const { return {locate(id, function(id).at), identity(id).name}; }
+  /// All copies and instantiations of a function, in any unit.
+  struct Twins {
+    std::vector<FunctionId> members;
+    bool is_instantiated = false;
+  };
+  bool is_idle(FunctionId id) const { return !own_callers_[id].any_other && !own_callers_[id].escape; }
 
   void link(std::size_t unit);
   const std::vector<FunctionId>& resolve(std::size_t unit, int callee, bool is_virtual);
@@ -80,7 +77,8 @@ class Program {
   llvm::StringMap<std::vector<FunctionId>> exported_;
   /// For each virtual function: its definitions and those of its overriders, by their own keys.
   llvm::StringMap<std::map<std::string, std::vector<FunctionId>>> overriders_;
-  std::map<TwinKey, std::vector<FunctionId>> twins_;
+  std::map<std::pair<Location, std::string>, Twins> twins_;
+  std::vector<const Twins*> twins_of_;
   std::map<std::tuple<std::size_t, int, bool>, std::vector<FunctionId>> resolved_;
   std::vector<Callers> own_callers_;
   std::map<FunctionId, Callers> all_callers_;

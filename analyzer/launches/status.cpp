@@ -156,6 +156,8 @@ Outcome take_return(const Step& call, const FunctionFacts& callee, const State& 
   forget(state, call.target);
   state.flags.set(result_flag, exit.flags.get(return_flag));
   state.debug_checked = exit.debug_checked;
+  state.skipped_loop = exit.skipped_loop;
+  state.awaited = exit.awaited;
   for (const auto track : tracks) {
     if ((exit.*track).has(last_error_slot)) (state.*track).add(last_error_slot);
     if ((exit.*track).has(return_slot)) (state.*track).add(call.target);

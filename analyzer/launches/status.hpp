@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "launches/launch_facts.hpp"
 
@@ -40,6 +41,10 @@ struct State {
   bool waited = false;
   /// A debug build would have used the status by now.
   bool debug_checked = false;
+  /// The path has passed a `for` loop without running it.
+  bool skipped_loop = false;
+  /// While set, nothing is followed yet: the path is on its way from a launch to this wait.
+  std::optional<Place> awaited;
   auto operator<=>(const State&) const = default;
 
   bool is_lost() const { return status.empty() && !kept_by_caller; }

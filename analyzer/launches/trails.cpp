@@ -14,6 +14,7 @@ Grade grade_of(const Node& end) {
   if (end.outcome == Outcome::late) return Grade::late;
   if (end.outcome == Outcome::endless)
     return state.waited || state.debug_checked ? Grade::endless_after_lesser_check : Grade::endless;
+  if (state.skipped_loop) return Grade::lost_past_loop;
   if (state.debug_checked) return Grade::debug_only;
   return state.waited ? Grade::sync_only : Grade::unchecked;
 }
@@ -67,6 +68,7 @@ std::optional<Event> Trails::event_at(NodeId id) const {
   const Node& node = paths_.node(id);
   const Node& next = paths_.node(labels_[id].toward);
   const Step& step = program_.step(node.place);
+  if (node.state.awaited) return std::nullopt;
   if (node.place.step == exit_step)
     return next.is_after ? std::optional(Event{returns_to, next.place}) : std::nullopt;
   if (next.place.step == entry_step && next.outcome == Outcome::open) return Event{calls, node.place};
@@ -78,7 +80,8 @@ std::optional<Event> Trails::event_at(NodeId id) const {
   const bool decides =
       step.next.size() > 1 && labels_[id].grade > Grade::used &&
       llvm::any_of(paths_.next(id), [&](NodeId other) { return labels_[other].grade == Grade::used; });
-  return decides ? std::optional(Event{branches, node.place}) : std::nullopt;
+  if (!decides) return std::nullopt;
+  return Event{next.state.skipped_loop != node.state.skipped_loop ? skips_loop : branches, node.place};
 }
 
 Trail Trails::from(NodeId start) const {

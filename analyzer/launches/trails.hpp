@@ -16,6 +16,8 @@ enum class Grade : std::uint8_t {
   endless_after_lesser_check,
   used,
   late,
+  /// Lost only if a loop does not run at all. Any other loss says more about the code.
+  lost_past_loop,
   sync_only,
   debug_only,
   unchecked,
@@ -23,7 +25,15 @@ enum class Grade : std::uint8_t {
 
 /// A point on a path that a person needs in order to follow it.
 struct Event {
-  enum class Kind : std::uint8_t { branches, calls, returns_to, reads, checks_wait, checks_in_debug };
+  enum class Kind : std::uint8_t {
+    branches,
+    skips_loop,
+    calls,
+    returns_to,
+    reads,
+    checks_wait,
+    checks_in_debug
+  };
   Kind kind{};
   Place place;
 };

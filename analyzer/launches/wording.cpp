@@ -34,6 +34,8 @@ std::string say_event(const Program& program, const Event& event) {
   switch (event.kind) {
     case Event::Kind::branches:
       return "one way from this branch leads to a check, and another does not";
+    case Event::Kind::skips_loop:
+      return "the check is in this loop, which may not run at all";
     case Event::Kind::calls:
       return formatv("the path enters '{0}'", program.callee(event.place).name);
     case Event::Kind::returns_to:
@@ -145,7 +147,9 @@ Finding describe_launch(Program& program, Place launch, const Trail& trail) {
   } else if (trail.end.outcome == Outcome::late) {
     finding.message = what + " is not checked before the next CUDA call";
   } else {
-    const bool partly = std::ranges::count(trail.events, Event::Kind::branches, &Event::kind) != 0;
+    const bool partly = std::ranges::any_of(trail.events, [](const Event& event) {
+      return event.kind == Event::Kind::branches || event.kind == Event::Kind::skips_loop;
+    });
     finding.message = formatv("{0} is not checked{1}: {2}", what, partly ? " on every path" : "",
                               say_end(program, trail.end));
   }

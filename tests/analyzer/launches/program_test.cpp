@@ -157,6 +157,17 @@ TEST_F(Database, FilesThatCannotMatterAreNotParsed) {
   EXPECT_EQ(lint({"-p", "build", "start.cu"}).exit_code, 0);
 }
 
+TEST_F(Database, CodeWithErrorsIsStillFollowed) {
+  add("start.cu",
+      kernel + check_macro +
+          "struct S { Unknown member; S(int a, int b) : member(a, b) {} };\n"
+          "void a() { Unknown u(1, 2); k<<<1, 1>>>(missing); }\n"
+          "void b() { k<<<missing(1), 1>>>(); glFlush((1, 2), {3}); CHECK(cudaGetLastError()); }\n");
+  const Output output = lint_json({"-p", "build"});
+  EXPECT_THAT(output.files(), ElementsAre("start.cu partial"));
+  EXPECT_THAT(output.findings(), ElementsAre("start.cu:4 unchecked-launch"));
+}
+
 TEST_F(Database, TheSettingsNameCheckersThatAreOutOfSight) {
   add("start.cu", kernel +
                       "namespace gpu { void verify(); void require(cudaError_t); }\n"

@@ -91,7 +91,7 @@ void loops_of_one_length(float* v, int devices) {
 }
 
 void check_in_a_loop_that_may_not_run(float* v, int rounds) {
-  scale<<<1, 32>>>(v);  // expect: unchecked-launch
+  scale<<<1, 32>>>(v);  // expect: unchecked-launch "may not run at all"
   for (int i = 0; i < rounds; ++i) CHECK(cudaGetLastError());
 }
 

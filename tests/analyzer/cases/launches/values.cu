@@ -1,6 +1,7 @@
 // A status counts as checked when its value is used, whatever carries it there.
 #include <iostream>
 #include <stdexcept>
+#include <tuple>
 
 #include "check.cuh"
 
@@ -106,4 +107,15 @@ void report(cudaError_t status);
 void given_to_a_function_elsewhere(float* v) {
   scale<<<1, 32>>>(v);  // proved "out of sight"
   report(cudaGetLastError());
+}
+
+void ignored_on_purpose(float* v) {
+  scale<<<1, 32>>>(v);  // expect: unchecked-launch
+  std::ignore = cudaGetLastError();
+}
+
+static void verify(cudaError_t status = cudaGetLastError()) { CHECK(status); }
+void read_by_a_default_argument(float* v) {
+  scale<<<1, 32>>>(v);  // proved
+  verify();
 }

@@ -63,3 +63,22 @@ void across_functions(float* v) {
   start(v);
   finish(nullptr);
 }
+
+static void idle() { cudaDeviceSynchronize(); }
+void only_the_way_from_the_launch_counts(float* v) {
+  start(v);
+  idle();
+  CHECK(cudaFree(v));
+}
+void idles_with_nothing_running() { idle(); }
+
+void checked_calls_in_a_loop(float** buffers, int count) {
+  start(buffers[0]);
+  cudaDeviceSynchronize();
+  for (int i = 0; i < count; ++i) CHECK(cudaFree(buffers[i]));
+}
+
+void warm_up(float* v, int rounds) {
+  scale<<<1, 32>>>(v);  // expect: sync-only-check
+  for (int i = 0; i < rounds; ++i) CHECK(cudaDeviceSynchronize());
+}
