@@ -28,6 +28,14 @@ SourceLocation location_of(const Call& call, const SourceManager& manager) {
 
 }  // namespace
 
+Step PassContext::indirect_call(const Survey::Handovers& targets) const {
+  Step step{.action = Action::call, .dispatch = Dispatch::indirect};
+  for (const Survey::Handover& target : targets)
+    if (survey.matters(*target.function))
+      step.callees.push_back(tables.callee(*target.function, target.is_result));
+  return step;
+}
+
 Actions::Actions(const PassContext& pass, const FunctionDecl& function, const CFG& cfg,
                  const ParentMap& parents, std::vector<DebugCheck> debug_checks)
     : pass_(pass),
@@ -138,15 +146,13 @@ void Actions::add_call(const Call& call) {
                         {.callees = {pass_.tables.callee(*call.function)},
                          .dispatch = is_virtual_call(call) ? Dispatch::virtual_call : Dispatch::direct});
   }
-  Step indirect{.dispatch = Dispatch::indirect};
-  const Survey::Functions targets = pass_.survey.indirect_targets(call);
-  for (const FunctionDecl* target : targets)
-    if (pass_.survey.matters(*target)) indirect.callees.push_back(pass_.tables.callee(*target));
-  if (!indirect.callees.empty()) {
+  const Survey::Handovers targets = pass_.survey.indirect_targets(call);
+  if (Step indirect = pass_.indirect_call(targets); !indirect.callees.empty()) {
     // No other unit can hand this function another callee.
     const bool is_closed = !isExternallyVisible(function_.getLinkageInternal()) || function_.isInlined() ||
                            function_.isTemplateInstantiation();
-    if (targets.size() == 1 && is_closed && call.name.empty() == (call.function != nullptr))
+    const bool is_algorithm = call.function && !call.object;
+    if (targets.size() == 1 && !targets.front().is_result && is_closed && !is_algorithm)
       indirect.dispatch = Dispatch::direct;
     return add_own_call(call, std::move(indirect));
   }

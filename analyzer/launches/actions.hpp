@@ -18,6 +18,9 @@ struct PassContext {
   const Survey& survey;
   DebugCode& debug;
   Tables& tables;
+
+  /// A call that may reach those of the `targets` that matter.
+  Step indirect_call(const Survey::Handovers& targets) const;
 };
 
 /// A step with the call that it stands for, if any.

@@ -47,6 +47,22 @@ std::vector<Step> plain_flow(const FunctionDecl& function, Position at) {
   return {entry, {.at = at}};
 }
 
+/// Stands between the functions that a getter such as `pick_launcher(type)` returns and those that call
+/// its result, which may be in other units.
+void add_result_of(const FunctionDecl& getter, const PassContext& pass, LaunchFacts& facts) {
+  Step call = pass.indirect_call(pass.survey.returned_by(getter));
+  if (call.callees.empty()) return;
+  FunctionFacts result = describe(getter, pass.tables);
+  result.identity = pass.tables.callee(getter, true);
+  result.is_virtual = false;
+  call.at = result.at;
+  call.target = return_slot;
+  call.next = {{exit_step}};
+  result.steps = {{.at = result.at, .next = {{exit_step + 1}}}, {.at = result.at}, std::move(call)};
+  facts.callees[result.identity].definition = static_cast<int>(facts.functions.size());
+  facts.functions.push_back(std::move(result));
+}
+
 }  // namespace
 
 void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
@@ -68,6 +84,7 @@ void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
   for (const FunctionDecl* function : survey.definitions()) {
     const bool matters = survey.matters(*function);
     if (!matters && !is_exported(*function)) continue;
+    add_result_of(*function, pass, facts);
     const int index = static_cast<int>(facts.functions.size());
     FunctionFacts& added = facts.functions.emplace_back(describe(*function, tables));
     facts.callees[added.identity].definition = index;
@@ -94,7 +111,8 @@ void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
   }
   for (const Survey::Handover& escape : survey.escapes())
     if (survey.matters(*escape.function))
-      facts.escapes.push_back({tables.callee(*escape.function), tables.position(escape.location)});
+      facts.escapes.push_back(
+          {tables.callee(*escape.function, escape.is_result), tables.position(escape.location)});
   fixes.finish();
 }
 

@@ -21,6 +21,10 @@ const Type* signature(QualType type, const ASTContext& ast) {
       .getTypePtr();
 }
 
+const Type* pointee_signature(QualType type, const ASTContext& ast) {
+  return signature(!type.isNull() && type->isPointerType() ? type->getPointeeType() : type, ast);
+}
+
 /// For a member of std::function<F>: F.
 const Type* wrapped_signature(const FunctionDecl* member, const ASTContext& ast) {
   const auto* owner = member ? dyn_cast<ClassTemplateSpecializationDecl>(member->getParent()) : nullptr;
@@ -36,7 +40,7 @@ const Type* indirect_signature(const Call& call, const ASTContext& ast) {
   QualType type = call.callee->getType();
   if (type->isSpecificPlaceholderType(BuiltinType::BoundMember) && !call.callee->isTypeDependent())
     type = Expr::findBoundMemberType(call.callee);
-  return signature(!type.isNull() && type->isPointerType() ? type->getPointeeType() : type, ast);
+  return pointee_signature(type, ast);
 }
 
 const Expr* without_address_of(const Expr* expression) {
@@ -87,6 +91,8 @@ Survey::Survey(const ParsedUnit& unit) : unit_(unit) {
     if (llvm::any_of(function->parameters(),
                      [](const ParmVarDecl* p) { return is_status_type(p->getType()); }))
       seeds_.push_back(canonical);
+    if (const Type* type = pointee_signature(function->getReturnType(), unit.ast))
+      indirect_callers_[type].push_back(canonical);
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
       for (const CXXCtorInitializer* initializer : constructor->inits())
         look_at(initializer->getInit(), canonical);
@@ -139,9 +145,11 @@ void Survey::look_at_call(const Call& call, const FunctionDecl* caller) {
   const FunctionDecl* callee = call.function->getCanonicalDecl();
   if (caller) callers_[callee].push_back(caller);
   if (!caller) escapes_.push_back({callee, location});
-  if (isa<CXXConversionDecl>(callee) && call.object) {
-    for (const FunctionDecl* body : callables(call.object))
-      addresses_[signature(body->getType(), unit_.ast)].push_back({body, location});
+  if (const Type* type = pointee_signature(callee->getReturnType(), unit_.ast)) {
+    const Functions lambda =
+        isa<CXXConversionDecl>(callee) && call.object ? callables(call.object) : Functions();
+    for (const FunctionDecl* body : lambda) addresses_[type].push_back({body, location});
+    if (lambda.empty()) addresses_[type].push_back({callee, location, true});
   }
   for (const Expr* argument : call.arguments) {
     if (is_defined_here(*callee)) {
@@ -171,25 +179,33 @@ void Survey::look_at_initializers(const DeclContext& context) {
   }
 }
 
-// An address is taken to reach the unit's own indirect calls of that signature. If there are none, it is
+// An address is taken to reach the unit's own calls and returns of that signature. If there are none, it is
 // meant for code elsewhere.
 void Survey::link_indirect_calls() {
-  for (const auto& [type, taken] : addresses_) {
+  for (auto& [type, taken] : addresses_) {
+    llvm::DenseSet<std::pair<const FunctionDecl*, int>> seen;
+    std::erase_if(taken, [&](const Handover& address) {
+      return !seen.insert({address.function, address.is_result}).second;
+    });
     const Functions callers = indirect_callers_.lookup(type);
     if (callers.empty()) llvm::append_range(escapes_, taken);
     for (const Handover& address : taken) llvm::append_range(callers_[address.function], callers);
   }
 }
 
-Survey::Functions Survey::indirect_targets(const Call& call) const {
-  llvm::SmallSetVector<const FunctionDecl*, 2> targets;
-  if (const Type* type = indirect_signature(call, unit_.ast)) {
-    if (const auto* taken = addresses_.find(type); taken != addresses_.end())
-      for (const Handover& address : taken->second) targets.insert(address.function);
-  } else if (calls_argument_in_place(call)) {
-    for (const Expr* argument : call.arguments) targets.insert_range(callables(argument));
-  }
-  return targets.takeVector();
+Survey::Handovers Survey::indirect_targets(const Call& call) const {
+  if (const Type* type = indirect_signature(call, unit_.ast)) return addresses_.lookup(type);
+  Handovers targets;
+  if (!calls_argument_in_place(call)) return targets;
+  for (const Expr* argument : call.arguments)
+    for (const FunctionDecl* target : callables(argument))
+      targets.push_back({target, argument->getBeginLoc()});
+  return targets;
+}
+
+Survey::Handovers Survey::returned_by(const FunctionDecl& function) const {
+  const Type* type = pointee_signature(function.getReturnType(), unit_.ast);
+  return type ? addresses_.lookup(type) : Handovers();
 }
 
 bool Survey::is_defined_here(const FunctionDecl& function) const {
@@ -209,7 +225,9 @@ bool Survey::matters(const FunctionDecl& function) const {
   const bool in_sight = unit_.sources.has_bodies(function.getLocation());
   if (method && method->isVirtual() && in_sight) return true;
   if (is_defined_here(function)) return mattering_.contains(function.getCanonicalDecl());
-  if (function.isDefined() || function.isImplicit() || function.getBuiltinID() != 0) return false;
+  // In C, a function that is called without a prototype is implicit too.
+  const bool is_generated = function.isImplicit() && unit_.ast.getLangOpts().CPlusPlus;
+  if (function.isDefined() || is_generated || function.getBuiltinID() != 0) return false;
   return in_sight || (!function.isTemplateInstantiation() && !function.isInStdNamespace() &&
                       !(method && method->getParent()->isInStdNamespace()) && runs_on_host(function));
 }

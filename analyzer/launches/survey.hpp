@@ -18,10 +18,14 @@ namespace watchdog::lint {
 class Survey {
  public:
   using Functions = llvm::SmallVector<const clang::FunctionDecl*, 2>;
+  /// Where a function becomes a value.
   struct Handover {
     const clang::FunctionDecl* function;
     clang::SourceLocation location;
+    /// The value is not `function` but whichever function that returns.
+    bool is_result = false;
   };
+  using Handovers = std::vector<Handover>;
 
   explicit Survey(const ParsedUnit& unit);
 
@@ -41,10 +45,12 @@ class Survey {
   llvm::StringSet<> readers() const;
 
   /// What a call may reach through a function pointer, a std::function or a standard algorithm.
-  Functions indirect_targets(const Call& call) const;
+  Handovers indirect_targets(const Call& call) const;
+  /// The functions of which `function` may return one.
+  Handovers returned_by(const clang::FunctionDecl& function) const;
 
   /// Where functions are handed to code that is out of sight.
-  const std::vector<Handover>& escapes() const { return escapes_; }
+  const Handovers& escapes() const { return escapes_; }
 
   /// Whether any code may read a member or a variable that outlives its function.
   bool may_be_read(const clang::ValueDecl& storage) const;
@@ -68,10 +74,10 @@ class Survey {
   /// Expressions that are called or assigned to, and so neither take an address nor read a value.
   llvm::DenseSet<const clang::Expr*> accounted_for_;
   llvm::DenseSet<const clang::Decl*> read_storage_;
-  /// By signature: the functions whose address is taken, and those that call through such an address.
-  llvm::MapVector<const clang::Type*, std::vector<Handover>> addresses_;
+  /// By signature: the functions whose address is taken, and those that call or return such an address.
+  llvm::MapVector<const clang::Type*, Handovers> addresses_;
   llvm::DenseMap<const clang::Type*, Functions> indirect_callers_;
-  std::vector<Handover> escapes_;
+  Handovers escapes_;
 };
 
 }  // namespace watchdog::lint

@@ -46,19 +46,20 @@ Position Tables::position(SourceLocation location) {
   return {entry->second, where.line, where.column};
 }
 
-int Tables::callee(const FunctionDecl& function) {
+int Tables::callee(const FunctionDecl& function, bool is_result) {
   const FunctionDecl* first = function.getCanonicalDecl();
-  const auto [entry, added] = callees_.try_emplace(first, facts_.callees.size());
-  if (added) {
-    facts_.callees.push_back(
-        {.name = name_of(function),
-         .word = word_of(function),
-         .key = key_of(function),
-         .declared_in = sources_.locate(first->getLocation()).file,
-         .takes_status = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
-           return is_status_type(parameter->getType());
-         })});
-  }
+  const auto [entry, added] = callees_.try_emplace({first, is_result}, facts_.callees.size());
+  if (!added) return entry->second;
+  Callee callee{.name = name_of(function),
+                .word = word_of(function),
+                .key = key_of(function),
+                .declared_in = sources_.locate(first->getLocation()).file,
+                .takes_status = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
+                  return is_status_type(parameter->getType());
+                })};
+  if (is_result) callee.name = "*" + callee.name + "()";
+  if (is_result && !callee.key.empty()) callee.key += "#result";
+  facts_.callees.push_back(std::move(callee));
   return entry->second;
 }
 

@@ -19,13 +19,14 @@ class Tables {
   Tables(const SourceMap& sources, LaunchFacts& facts);
 
   Position position(clang::SourceLocation location);
-  int callee(const clang::FunctionDecl& function);
+  /// With `is_result`, the callee is whichever function `function` returns a pointer to.
+  int callee(const clang::FunctionDecl& function, bool is_result = false);
 
  private:
   const SourceMap& sources_;
   LaunchFacts& facts_;
   llvm::StringMap<unsigned> files_;
-  llvm::DenseMap<const clang::FunctionDecl*, int> callees_;
+  llvm::DenseMap<std::pair<const clang::FunctionDecl*, int>, int> callees_;
 };
 
 }  // namespace watchdog::lint

@@ -149,6 +149,23 @@ TEST_F(Database, AnExplicitInstantiationIsCalledFromAnotherFile) {
   EXPECT_THAT(findings("start.cu"), IsEmpty());
 }
 
+TEST_F(Database, AGetterHandsALauncherToAnotherFile) {
+  const std::string getter = "using Launcher = void (*)(int);\nLauncher pick();\n";
+  add("start.cu",
+      kernel + getter + "static void start(int) { k<<<1, 1>>>(); }\nLauncher pick() { return start; }\n");
+  add("main.cpp",
+      host_prelude + getter + "int main() { Launcher f = pick(); f(1); CHECK(cudaGetLastError()); }\n");
+  EXPECT_THAT(findings("start.cu"), IsEmpty());
+  add("hook.cpp", getter + "void install(Launcher);\nvoid hook() { install(pick()); }\n");
+  EXPECT_THAT(findings("start.cu"), ElementsAre("start.cu:4 unchecked-launch"));
+}
+
+TEST_F(Database, OldCCallsWithoutAPrototype) {
+  add("start.cu", kernel + "extern \"C\" int start() { k<<<1, 1>>>(); return 0; }\n");
+  add("main.c", host_prelude + "int main(void) { start(); CHECK(cudaGetLastError()); }\n");
+  EXPECT_THAT(findings("start.cu"), IsEmpty());
+}
+
 TEST_F(Database, FilesThatCannotMatterAreNotParsed) {
   write("start.hpp", "void start();\n");
   add("start.cu", launcher);
