@@ -54,12 +54,10 @@ bool Monitor::settled() const {
 void Monitor::catch_up() {
   const double asked_ms = now_ms();
   std::unique_lock lock(mutex_);
-  const bool stopped = stopped_;
   flush_wanted_ = true;
   changed_.notify_all();
-  changed_.wait_for(lock, longest_catch_up, [&] { return stopped || flushed_ms_ >= asked_ms; });
+  changed_.wait_for(lock, longest_catch_up, [&] { return stopped_ || flushed_ms_ >= asked_ms; });
   lock.unlock();
-  if (stopped) flush(0);
   observe();
 }
 

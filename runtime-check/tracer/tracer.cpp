@@ -225,6 +225,10 @@ void Tracer::before_launch(const ApiCall& call, const CUpti_CallbackData& data) 
   thread.marking = Marking::none;
   thread.expects_record = !is_capturing(launch.stream);
   if (!thread.expects_record) return;
+  if (exiting_) {
+    outbox_.add({.gaps = {"a kernel was launched while the process was exiting, too late to be timed"}});
+    return outbox_.publish([] { return true; });
+  }
   if (launch.graph) {
     const std::lock_guard lock(mutex_);
     const GraphTraits traits = graphs_[launch.function];
@@ -262,8 +266,8 @@ void Tracer::after_instantiation(const CUpti_CallbackData& data) {
 }
 
 void Tracer::after_wait() {
-  const bool at_once = platform::is_windows || exiting_ || waits_ < waits_reported_at_once;
-  if (!at_once || !outbox_.owing()) return;
+  const bool at_once = platform::is_windows || waits_ < waits_reported_at_once;
+  if (!at_once || exiting_ || !outbox_.owing()) return;
   ++waits_;
   monitor_.catch_up();
 }

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# watchdog_guard_lint. The argument names the case.
+# shellcheck source=tests/cmake-module/common.sh
+source "$(dirname "$0")/common.sh"
+
+sources_and_flags() {
+  need_nvcc
+  need_generator "$1"
+  succeeds configure projects/linted -G "$1"
+  succeeds "$CMAKE" --build build --verbose
+  shows 'watchdog-lint.* -p .*launch.cu'
+  fails "$CMAKE" --build build --target watchdog-lint-unchecked
+  shows 'made.cu:4:.*watchdog-unchecked-launch' 'late.cu:4:.*watchdog-unchecked-launch'
+  lacks old.cu
+
+  "$CMAKE_PREFIX_PATH/bin/watchdog-lint" -p build build/old.cu --write-baseline build/baseline.json --fail-on never
+  fails run_ctest
+  result Passed watchdog-lint-checked watchdog-lint-adopted
+  result Failed watchdog-lint-unchecked
+}
+
+wrong_arguments() {
+  refuses 'watchdog_guard_lint(app)' 'unknown arguments: app'
+  refuses 'watchdog_guard_lint(ALL)' 'TARGETS is required'
+  refuses 'watchdog_guard_lint(TARGETS typo)' "'typo' is not a target"
+  refuses 'watchdog_guard_lint(TARGETS WatchdogGuard::headers)' 'compiles no sources'
+}
+
+"$@"

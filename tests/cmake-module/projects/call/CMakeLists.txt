@@ -1,0 +1,6 @@
+# Makes the one call that the variable CALL holds.
+cmake_minimum_required(VERSION 3.25)
+project(call LANGUAGES NONE)
+enable_testing()
+find_package(WatchdogGuard 0.1 REQUIRED)
+cmake_language(EVAL CODE "${CALL}")
