@@ -13,7 +13,6 @@ target_sources(
           mentions.cpp
           paths.cpp
           program.cpp
-          running.cpp
           simplify.cpp
           status.cpp
           survey.cpp
@@ -21,6 +20,7 @@ target_sources(
           tokens.cpp
           trails.cpp
           variables.cpp
+          waits.cpp
           wording.cpp
           ../fix/apply.cpp
           ../fix/collect.cpp

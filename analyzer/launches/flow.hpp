@@ -141,20 +141,16 @@ struct Step {
 
   bool is_launch() const { return action == Action::launch || action == Action::driver_launch; }
 
+  /// Whether a timeout of an earlier launch is this step's to report, or that of the next launch.
+  bool supersedes_launch() const {
+    return is_launch() || action == Action::wait || action == Action::thrust_call;
+  }
+
   KnownFlags flags_after(KnownFlags flags) const {
     if (action == Action::call) flags.set(result_flag, Truth::unknown);
     if (action == Action::set_flag) flags.set(flag, copied_flag == none ? truth : flags.get(copied_flag));
     return flags;
   }
-};
-
-/// A function among those of all units.
-using FunctionId = unsigned;
-
-struct Place {
-  FunctionId function = 0;
-  unsigned step = 0;
-  auto operator<=>(const Place&) const = default;
 };
 
 inline constexpr unsigned entry_step = 0;

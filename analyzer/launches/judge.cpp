@@ -3,7 +3,7 @@
 #include "fix/plan.hpp"
 #include "launches/cuda_api.hpp"
 #include "launches/mentions.hpp"
-#include "launches/running.hpp"
+#include "launches/waits.hpp"
 #include "launches/wording.hpp"
 
 namespace watchdog::lint {
@@ -12,140 +12,73 @@ namespace {
 /// A launch or wait as written, with its copies in all units and instantiations.
 using Copies = std::vector<Place>;
 
-llvm::StringSet<> requested_files(const ProjectFacts& project) {
-  llvm::StringSet<> files;
-  for (const auto& [unit, requested] : llvm::zip(project.units, project.requested))
-    if (requested != 0) files.insert(unit.file);
-  return files;
-}
-
-class Judge {
- public:
-  Judge(const ProjectFacts& project, const Settings& settings, Program& program)
-      : settings_(settings), program_(program), paths_(program, settings) {
-    find_sites(project);
-  }
-
-  Verdicts run() {
-    FixPlanner fixes(program_, settings_);
-    Verdicts verdicts;
-    const auto report = [&](Finding finding, Place place) {
-      fixes.plan(place, finding);
-      verdicts.findings.push_back(std::move(finding));
-    };
-    for (const auto& [worst, trail] : follow(launches_)) {
-      verdicts.sites.push_back(describe_site(program_, worst, trail));
-      if (is_finding(trail)) report(describe_launch(program_, worst, trail), worst);
-    }
-    for (const auto& [wait, launch, trail] : find_dropped_waits())
-      report(describe_wait(program_, wait, launch, trail), wait);
-    return verdicts;
-  }
-
- private:
-  struct Judged {
-    Place worst;
-    Trail trail;
-  };
-
-  struct DroppedWait {
-    Place wait;
-    Place launch;
-    Trail trail;
-  };
-
-  void find_sites(const ProjectFacts& project) {
-    const llvm::StringSet<> files = requested_files(project);
-    std::map<std::pair<Location, bool>, Copies> sites;
-    for (FunctionId id = 0; id < program_.size(); ++id)
-      for (const auto& [index, step] : llvm::enumerate(program_.function(id).steps))
-        if (step.site != none && (step.is_launch() || !step.debug_only))
-          sites[{program_.locate(id, step.at), step.is_launch()}].push_back(
-              {id, static_cast<unsigned>(index)});
-
-    for (auto& [site, copies] : sites) {
-      const auto is_requested = [&, &file = site.first.file](Place copy) {
-        return project.requested[program_.unit_of(copy.function)] != 0 || files.contains(file);
-      };
-      if (llvm::none_of(copies, is_requested)) continue;
-      // A template speaks for itself only where it has no instantiation.
-      const auto weight = [&](Place copy) {
-        return std::pair(!program_.function(copy.function).is_pattern, is_requested(copy));
-      };
-      const auto best = weight(*std::ranges::max_element(copies, {}, weight));
-      std::erase_if(copies, [&](Place copy) { return weight(copy) != best; });
-      (site.second ? launches_ : waits_).push_back(std::move(copies));
-    }
-  }
-
-  NodeId explore(Place origin) {
-    return paths_.explore({.place = origin, .state = state_after(program_.step(origin)), .is_after = true});
-  }
-
-  std::vector<Judged> follow(const std::vector<Copies>& sites) {
-    for (const Copies& copies : sites)
-      for (const Place copy : copies) explore(copy);
-    const Trails trails(program_, paths_);
-    std::vector<Judged> judged;
-    for (const Copies& copies : sites) {
-      const Place worst = *std::ranges::max_element(copies, {}, [&](Place copy) {
-        const Trail trail = trails.from(explore(copy));
-        return std::pair(is_finding(trail), trail.grade);
-      });
-      judged.push_back({worst, trails.from(explore(worst))});
-    }
-    return judged;
-  }
-
-  /// The waits at which a timeout of a checked launch is lost. After any other launch, that is what
-  /// gets reported.
-  std::vector<DroppedWait> find_dropped_waits() {
-    const auto explore_timeout = [&](Place launch, Place wait) {
-      State state = state_after(program_.step(launch));
-      state.status = {};
-      state.status.add(last_error_slot);
-      state.sticky = true;
-      state.awaited = wait;
-      return paths_.explore({.place = launch, .state = state, .is_after = true});
-    };
-    // Most waits are checked, which is far quicker to see than which launches come before them.
-    RunningLaunches running(program_);
-    std::vector<std::tuple<Place, Location, Place, NodeId, NodeId>> pairs;
-    for (const auto& [wait, trail] : follow(waits_)) {
-      if (!is_finding(trail)) continue;
-      for (const Place launch : running.at(wait))
-        pairs.emplace_back(wait, program_.locate(launch), launch, explore(launch),
-                           explore_timeout(launch, wait));
-    }
-    if (pairs.empty()) return {};
-    std::ranges::sort(pairs, std::greater());
-
-    const Trails trails(program_, paths_);
-    std::vector<DroppedWait> found;
-    for (const auto& [wait, location, launch, refusal, timeout] : pairs) {
-      if (!found.empty() && found.back().wait == wait) continue;
-      const Grade grade = trails.from(refusal).grade;
-      Trail trail = trails.from(timeout);
-      if ((grade == Grade::used || grade == Grade::late) && is_finding(trail) &&
-          trail.grade != Grade::lost_past_loop)
-        found.push_back({wait, launch, std::move(trail)});
-    }
-    return found;
-  }
-
-  const Settings& settings_;
-  Program& program_;
-  Paths paths_;
-  std::vector<Copies> launches_;
-  std::vector<Copies> waits_;
-};
-
 /// The requested source files that have sites. Another unit that includes one of them has copies of those.
 llvm::StringSet<> sources_with_sites(const ProjectFacts& project) {
   llvm::StringSet<> files;
   for (const auto& [unit, facts, requested] : llvm::zip(project.units, project.facts, project.requested))
     if (requested != 0 && facts && !facts->launches.sites.empty()) files.insert(unit.file);
   return files;
+}
+
+struct Sites {
+  std::vector<Copies> launches;
+  std::vector<Place> waits;
+};
+
+Sites requested_sites(const ProjectFacts& project, const Program& program) {
+  std::map<std::pair<Location, bool>, Copies> all;
+  for (FunctionId id = 0; id < program.size(); ++id)
+    for (const auto& [index, step] : llvm::enumerate(program.function(id).steps))
+      if (step.site != none && (step.is_launch() || !step.debug_only))
+        all[{program.locate(id, step.at), step.is_launch()}].push_back({id, static_cast<unsigned>(index)});
+
+  const llvm::StringSet<> sources = sources_with_sites(project);
+  Sites sites;
+  for (auto& [site, copies] : all) {
+    const auto is_requested = [&, &file = site.first.file](Place copy) {
+      return project.requested[program.unit_of(copy.function)] != 0 || sources.contains(file);
+    };
+    if (llvm::none_of(copies, is_requested)) continue;
+    // A template speaks for itself only where it has no instantiation.
+    const auto weight = [&](Place copy) {
+      return std::pair(!program.function(copy.function).is_pattern, is_requested(copy));
+    };
+    const auto best = weight(*std::ranges::max_element(copies, {}, weight));
+    std::erase_if(copies, [&](Place copy) { return weight(copy) != best; });
+    if (site.second) {
+      sites.launches.push_back(std::move(copies));
+    } else {
+      llvm::append_range(sites.waits, copies);
+    }
+  }
+  return sites;
+}
+
+Verdicts judge(const ProjectFacts& project, const Settings& settings, Program& program) {
+  const Sites sites = requested_sites(project, program);
+  Paths paths(program, settings);
+  for (const Copies& copies : sites.launches)
+    for (const Place copy : copies) paths.explore_after(copy);
+
+  Verdicts verdicts;
+  FixPlanner fixes(program, settings);
+  const auto report = [&](Finding finding, Place place) {
+    fixes.plan(place, finding);
+    verdicts.findings.push_back(std::move(finding));
+  };
+  const Trails trails(program, paths);
+  for (const Copies& copies : sites.launches) {
+    const Place worst = *std::ranges::max_element(copies, {}, [&](Place copy) {
+      const Trail trail = trails.from(paths.explore_after(copy));
+      return std::pair(trail.is_finding(), trail.grade);
+    });
+    const Trail trail = trails.from(paths.explore_after(worst));
+    verdicts.sites.push_back(describe_site(program, worst, trail));
+    if (trail.is_finding()) report(describe_launch(program, worst, trail), worst);
+  }
+  for (const auto& [wait, launch, trail] : find_dropped_waits(program, paths, sites.waits))
+    report(describe_wait(program, wait, launch, trail), wait);
+  return verdicts;
 }
 
 }  // namespace
@@ -157,11 +90,11 @@ bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes) {
 
 std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Settings& settings,
                                            IncludeGraph& includes) {
-  const llvm::StringSet<> sources = sources_with_sites(project);
   if (llvm::all_of(project.facts, [](const auto& facts) { return facts.has_value(); })) return {};
   Program program(project);
-  Judge(project, settings, program).run();
+  judge(project, settings, program);
 
+  const llvm::StringSet<> sources = sources_with_sites(project);
   llvm::StringMap<Answers> answers;
   std::vector<std::size_t> defining;
   std::vector<std::size_t> calling;
@@ -183,7 +116,7 @@ std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Se
 
 Verdicts judge_launches(const ProjectFacts& project, const Settings& settings) {
   Program program(project);
-  return Judge(project, settings, program).run();
+  return judge(project, settings, program);
 }
 
 }  // namespace watchdog::lint

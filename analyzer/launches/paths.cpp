@@ -28,6 +28,10 @@ NodeId Paths::explore(const Node& start) {
   return id;
 }
 
+NodeId Paths::explore_after(Place origin) {
+  return explore({.place = origin, .state = state_after(program_.step(origin)), .is_after = true});
+}
+
 NodeId Paths::add(const Node& node) {
   const auto [entry, added] = ids_.try_emplace(node, size());
   if (added) {
@@ -56,14 +60,12 @@ void Paths::expand(NodeId id) {
   if (at.place.step == exit_step) return leave_function(id);
   if (step.debug_only && !state.debug_build) return leave_step(id, Outcome::open, state);
   if (step.action == Action::call) return call(id);
-  if (state.awaited && state.awaited != at.place) {
-    const bool is_overtaken =
-        step.is_launch() || step.action == Action::wait || step.action == Action::thrust_call;
+  if (state.running && step.action != Action::wait) {
     state.flags = step.flags_after(state.flags);
-    if (!is_overtaken) leave_step(id, Outcome::open, state);
+    if (!step.supersedes_launch()) leave_step(id, Outcome::open, state);
     return;
   }
-  state.awaited.reset();
+  state.running = false;
   if (step.action == Action::repeat) end(id, Outcome::endless, state);
   if (settings_.strict && comes_too_soon(step, state)) end(id, Outcome::late, state);
   const Outcome outcome = take_step(step, state);
@@ -82,7 +84,7 @@ void Paths::leave_step(NodeId id, Outcome outcome, const State& state) {
     Node next{{at.place.function, edge.to}, state, at.context};
     if (edge.to == exit_step && at.context == none)
       next.place.function = program_.stand_in(at.place.function);
-    next.state.skipped_loop |= edge.skips_loop && !state.awaited;
+    next.state.skipped_loop |= edge.skips_loop && !state.running;
     link(id, next);
   }
 }
@@ -93,7 +95,7 @@ void Paths::call(NodeId id) {
   const State entry = state_on_entry(step, at.state);
   const Callee& callee = program_.callee(at.place);
   const bool trusted =
-      !at.state.awaited && step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
+      !at.state.running && step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
   const bool is_given_nothing = entry.status.empty() && entry.wait.empty();
   if (trusted || is_given_nothing || program_.targets(at.place).empty()) {
     State state = at.state;
@@ -106,7 +108,7 @@ void Paths::call(NodeId id) {
     Context& context = contexts_[known->second];
     context.calls.push_back(id);
     link(id, {{target, entry_step}, entry, known->second});
-    for (const State& exit : context.exits) return_to(id, at, target, exit);
+    for (const NodeId exit : context.exits) resume(id, exit);
   }
 }
 
@@ -116,12 +118,12 @@ void Paths::leave_function(NodeId id) {
   const FunctionFacts& function = program_.function(self);
   State exit = state_on_exit(function, at.state);
   if (exit.is_lost()) return end(id, Outcome::unused, exit);
+  // Paths that differ only in the function's own variables go on as one.
+  if (exit != at.state) return link(id, {at.place, exit, at.context});
 
   if (at.context != none) {
-    Context& context = contexts_[at.context];
-    if (llvm::is_contained(context.exits, exit)) return;
-    context.exits.push_back(exit);
-    for (const NodeId call : context.calls) return_to(call, node(call), self, exit);
+    contexts_[at.context].exits.push_back(id);
+    for (const NodeId call : contexts_[at.context].calls) resume(call, id);
     return;
   }
 
@@ -132,7 +134,7 @@ void Paths::leave_function(NodeId id) {
         .flags = step.known, .sticky = exit.sticky, .debug_build = exit.debug_build || step.debug_only};
     return_to(id, {call, before}, self, exit);
   }
-  if (exit.awaited) return;
+  if (exit.running) return;
   // Functions that only call each other have no caller either.
   if (callers.any_other && !callers.escape) return end(id, Outcome::endless, exit);
   const Outcome loss = function.is_main     ? Outcome::program_ends
@@ -141,6 +143,14 @@ void Paths::leave_function(NodeId id) {
                                             : Outcome::no_caller;
   const bool handed_out = hands_status_out(exit);
   end(id, handed_out ? Outcome::returned : loss, exit);
+}
+
+// The edge past a callee starts at the call, so that a path leaves by the call that it came in by.
+// A path that starts at a wait inside the callee has no such call, and may leave by any.
+void Paths::resume(NodeId call, NodeId exit) {
+  const Node& last = node(exit);
+  const bool waited_inside = node(call).state.running && !last.state.running;
+  return_to(waited_inside ? exit : call, node(call), last.place.function, last.state);
 }
 
 void Paths::return_to(NodeId from, Node call, FunctionId callee, const State& exit) {

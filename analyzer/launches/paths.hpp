@@ -32,6 +32,9 @@ class Paths {
   /// Adds all paths from a node.
   NodeId explore(const Node& start);
 
+  /// Adds all paths of the status of a launch or a wait.
+  NodeId explore_after(Place origin);
+
   NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
   const Node& node(NodeId id) const { return *nodes_[id]; }
   const std::vector<NodeId>& next(NodeId id) const { return next_[id]; }
@@ -39,7 +42,7 @@ class Paths {
  private:
   struct Context {
     std::vector<NodeId> calls;
-    std::vector<State> exits;
+    std::vector<NodeId> exits;
   };
 
   NodeId add(const Node& node);
@@ -49,6 +52,7 @@ class Paths {
   void leave_step(NodeId id, Outcome outcome, const State& state);
   void call(NodeId id);
   void leave_function(NodeId id);
+  void resume(NodeId call, NodeId exit);
   void return_to(NodeId from, Node call, FunctionId callee, const State& exit);
 
   Program& program_;

@@ -12,6 +12,15 @@
 
 namespace watchdog::lint {
 
+/// A function among those of all units.
+using FunctionId = unsigned;
+
+struct Place {
+  FunctionId function = 0;
+  unsigned step = 0;
+  auto operator<=>(const Place&) const = default;
+};
+
 struct Callers {
   std::vector<Place> calls;
   /// Where the function is handed to code that is out of sight.

@@ -101,11 +101,10 @@ void find_known_flags(std::vector<Step>& steps) {
 }
 
 void find_doomed_steps(std::vector<Step>& steps) {
-  std::vector<std::vector<unsigned>> before(steps.size());
+  const std::vector<std::vector<unsigned>> before = predecessors_in(steps);
   std::vector<std::size_t> ways_out(steps.size());
   std::vector<unsigned> pending;
   for (unsigned index = 0; index < steps.size(); ++index) {
-    for (const Edge& edge : steps[index].next) before[edge.to].push_back(index);
     ways_out[index] = steps[index].next.size();
     if (ways_out[index] == 0) pending.push_back(index);
   }
@@ -120,6 +119,13 @@ void find_doomed_steps(std::vector<Step>& steps) {
 }
 
 }  // namespace
+
+std::vector<std::vector<unsigned>> predecessors_in(const std::vector<Step>& steps) {
+  std::vector<std::vector<unsigned>> before(steps.size());
+  for (unsigned index = 0; index < steps.size(); ++index)
+    for (const Edge& edge : steps[index].next) before[edge.to].push_back(index);
+  return before;
+}
 
 std::vector<unsigned> simplify(std::vector<Step>& steps, unsigned parameters) {
   drop_idle_slots(steps, parameters);

@@ -10,4 +10,7 @@ namespace watchdog::lint {
 /// Returns the former index of each step that is left.
 std::vector<unsigned> simplify(std::vector<Step>& steps, unsigned parameters);
 
+/// For each step, those that lead to it, once for each edge.
+std::vector<std::vector<unsigned>> predecessors_in(const std::vector<Step>& steps);
+
 }  // namespace watchdog::lint

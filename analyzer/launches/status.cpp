@@ -81,6 +81,12 @@ State state_after(const Step& origin) {
   return state;
 }
 
+State state_while_running(const Step& launch) {
+  State state{.flags = launch.known, .sticky = true, .debug_build = launch.debug_only, .running = true};
+  state.status.add(last_error_slot);
+  return state;
+}
+
 Outcome take_step(const Step& step, State& state) {
   state.flags = step.flags_after(state.flags);
   switch (step.action) {
@@ -157,7 +163,7 @@ Outcome take_return(const Step& call, const FunctionFacts& callee, const State& 
   state.flags.set(result_flag, exit.flags.get(return_flag));
   state.debug_checked = exit.debug_checked;
   state.skipped_loop = exit.skipped_loop;
-  state.awaited = exit.awaited;
+  state.running = exit.running;
   for (const auto track : tracks) {
     if ((exit.*track).has(last_error_slot)) (state.*track).add(last_error_slot);
     if ((exit.*track).has(return_slot)) (state.*track).add(call.target);

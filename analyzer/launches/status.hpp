@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "launches/launch_facts.hpp"
 
@@ -43,8 +42,8 @@ struct State {
   bool debug_checked = false;
   /// The path has passed a `for` loop without running it.
   bool skipped_loop = false;
-  /// While set, nothing is followed yet: the path is on its way from a launch to this wait.
-  std::optional<Place> awaited;
+  /// The path is on its way from a launch to the first wait, and only there can a timeout show.
+  bool running = false;
   auto operator<=>(const State&) const = default;
 
   bool is_lost() const { return status.empty() && !kept_by_caller; }
@@ -80,6 +79,9 @@ inline bool is_loss(Outcome outcome) { return outcome >= Outcome::endless; }
 
 /// The state just after a launch or a wait, for the status of that call.
 State state_after(const Step& origin);
+
+/// The state just after a launch, for its timeout.
+State state_while_running(const Step& launch);
 
 /// Takes any step but a call.
 Outcome take_step(const Step& step, State& state);

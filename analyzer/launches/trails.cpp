@@ -68,7 +68,6 @@ std::optional<Event> Trails::event_at(NodeId id) const {
   const Node& node = paths_.node(id);
   const Node& next = paths_.node(labels_[id].toward);
   const Step& step = program_.step(node.place);
-  if (node.state.awaited) return std::nullopt;
   if (node.place.step == exit_step)
     return next.is_after ? std::optional(Event{returns_to, next.place}) : std::nullopt;
   if (next.place.step == entry_step && next.outcome == Outcome::open) return Event{calls, node.place};

@@ -44,6 +44,8 @@ struct Trail {
   /// The first few only.
   std::vector<Event> events;
   Node end;
+
+  bool is_finding() const { return is_loss(end.outcome); }
 };
 
 class Trails {

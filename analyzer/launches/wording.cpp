@@ -117,7 +117,7 @@ Place place_of_check(const Trail& trail) {
 
 Site describe_site(Program& program, Place launch, const Trail& trail) {
   Site site{program.locate(launch), "launch", "checked", say_end(program, trail.end)};
-  const Place place = is_finding(trail) ? trail.end.place : place_of_check(trail);
+  const Place place = trail.is_finding() ? trail.end.place : place_of_check(trail);
   const Location where = program.locate(place);
   const std::string position = formatv("{0}:{1}", llvm::sys::path::filename(where.file), where.line);
   if (trail.end.outcome == Outcome::used) {
@@ -125,7 +125,7 @@ Site describe_site(Program& program, Place launch, const Trail& trail) {
   } else {
     site.reason += " (" + position + ")";
   }
-  if (!is_finding(trail)) return site;
+  if (!trail.is_finding()) return site;
   const Rule rule = rule_of(trail);
   site.verdict = rule == Rule::debug_only_check  ? "debug-only"
                  : rule == Rule::sync_only_check ? "sync-only"
