@@ -100,3 +100,7 @@ function(set_tests_properties)
     endif()
   endif()
 endfunction()
+
+if(COMMAND discover_tests)
+  include("${CMAKE_CURRENT_LIST_DIR}/ctest_discovery.cmake")
+endif()

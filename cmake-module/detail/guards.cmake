@@ -26,6 +26,7 @@ function(_watchdog_guard_use_fixture)
     OUTPUT "${CMAKE_BINARY_DIR}/CMakeFiles/watchdog_guard_fixture.cmake"
     CONTENT "set(_watchdog_guard_program [==[$<TARGET_FILE:WatchdogGuard::check>]==])
 set(_watchdog_guard_fixture_directory [==[${CMAKE_BINARY_DIR}/WatchdogGuard]==])
+set(_watchdog_guard_cmake [==[${CMAKE_COMMAND}]==])
 set(_watchdog_guard_require_gpu $<BOOL:${WATCHDOG_GUARD_REQUIRE_GPU}>)
 include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ctest_hooks.cmake]==])
 ")

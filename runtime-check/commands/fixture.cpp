@@ -11,6 +11,7 @@
 #include "common/exit_code.hpp"
 #include "common/json_file.hpp"
 #include "limits/quantities.hpp"
+#include "limits/reset_guard.hpp"
 #include "report/formats.hpp"
 #include "run/timing_process.hpp"
 #include "timing_kernel.hpp"
@@ -59,8 +60,12 @@ void confirm(int gpu_index, const GpuWatchdog& watchdog) {
     std::cout << "Confirmed earlier: " << launch << " survives and is timed right.\n";
     return;
   }
+  // It should not be reset. If it is, the next ctest run must not do the same at once.
+  std::optional<ResetGuard> guard;
+  if (is_armed(watchdog.gpu, watchdog.settings) != false) guard.emplace().require_quiet_minute();
   auto run = run_timing_kernel(gpu_index, ms, Tracing::on, [](double, const Measurements&) { return false; });
   if (run.status != CUDA_SUCCESS) {
+    if (guard) guard->note_reset_within(0);
     throw std::runtime_error(
         fmt::format("{} did not survive ({}); `watchdog-check calibrate` finds the real limit", launch,
                     run.status ? describe_status(*run.status) : "its process gave no result"));

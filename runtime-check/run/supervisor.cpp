@@ -101,7 +101,8 @@ Supervised supervise(const std::vector<std::string>& command, Tracing tracing,
   collect(spool, measurements);
   if (!list_files(spool, spool::owing).empty() && !result.stopped && platform::interruption() == 0) {
     measurements.gaps.insert(
-        "a process ended (by _exit, a signal or a crash) before all its kernels were timed");
+        "a process ended before all its kernels were timed: by _exit, a signal or a crash, or with a launch "
+        "from a static destructor");
   }
   if (tracing == Tracing::on && measurements.empty()) check_tracer_loads(measurements);
   return result;

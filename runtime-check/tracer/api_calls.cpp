@@ -13,6 +13,8 @@ constexpr std::pair<std::string_view, Role> roles[] = {
     {"cudaLaunchKernel", Role::runtime_launch},
     {"__cudaLaunchKernel", Role::runtime_launch},
     {"cudaLaunchCooperativeKernel", Role::runtime_launch},
+    {"cuLibraryGetKernelCount", Role::none},
+    {"cuLibraryGetKernel", Role::kernel_lookup},
     {"cuGraphInstantiate", Role::graph_instantiation},
     {"cuStreamBeginCapture", Role::capture_start},
     {"cuCtxSynchronize", Role::wait},
@@ -98,6 +100,13 @@ Launch read_launch(const ApiCall& call, const CUpti_CallbackData& data) {
       return launch(plain.f, plain.hStream);
     }
   }
+}
+
+std::string refused_name(const ApiCall& call, const CUpti_CallbackData& data) {
+  const char* name = call.role == Role::kernel_lookup  ? parameters<cuLibraryGetKernel_params>(data).name
+                     : call.role == Role::graph_launch ? "a graph"
+                                                       : data.symbolName;
+  return name != nullptr ? name : "an unknown kernel";
 }
 
 std::optional<CUstream> stream_awaited_by_copy(const ApiCall& call, const CUpti_CallbackData& data) {

@@ -16,6 +16,7 @@ enum class Role : std::uint8_t {
   cooperative_launch,
   graph_launch,
   runtime_launch,  ///< The runtime can refuse a launch before it reaches the driver.
+  kernel_lookup,   ///< what fails then, if the program has no code for this GPU
   graph_instantiation,
   capture_start,
   wait,
@@ -35,6 +36,9 @@ ApiCall classify_call(std::string_view name);
 
 /// For a call whose role is one of the driver's launches.
 Launch read_launch(const ApiCall& call, const CUpti_CallbackData& data);
+
+/// What a failed launch or kernel lookup was for.
+std::string refused_name(const ApiCall& call, const CUpti_CallbackData& data);
 
 /// The stream that a copy is about to wait for, if it does wait.
 std::optional<CUstream> stream_awaited_by_copy(const ApiCall& call, const CUpti_CallbackData& data);

@@ -1,9 +1,8 @@
 // CUPTI, loaded at run time: a program that brings its own copy (PyTorch) must share it with the tracer.
 #pragma once
 
-#include <cupti.h>
-
 #include "common/driver.hpp"
+#include "tracer/cupti_types.hpp"
 
 #define WATCHDOG_CUPTI(name) WATCHDOG_IMPORT(::watchdog::check::cupti_library(), name)
 

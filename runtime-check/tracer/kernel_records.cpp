@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "tracer/cupti_library.hpp"
-#include "tracer/kernel_record.hpp"
 
 namespace watchdog::check {
 namespace {

@@ -15,7 +15,7 @@ class MarkingPolicy {
   /// often.
   static constexpr std::uint32_t fully_marked = 64;
   /// After those, one launch in so many.
-  static constexpr std::uint32_t stride = 16;
+  static constexpr std::uint32_t stride = 32;
 
   /// `period` changes about once a second. `holds` counts the calls so far that can hold a stream back.
   Marking choose(const void* function, const void* stream, std::uint64_t period, std::uint64_t holds) {

@@ -32,6 +32,16 @@ bool ends_context(CUresult status) {
   return std::ranges::find(fatal, status) != std::end(fatal);
 }
 
+/// For a fault that came too fast for its kernel to be seen running. A long list would say nothing.
+std::optional<RunningKernel> candidates(const std::vector<PendingKernel>& pending) {
+  constexpr std::size_t most_names = 4;
+  RunningKernel kernel;
+  for (const PendingKernel& each : pending) kernel.names.insert(each.name);
+  if (pending.empty() || kernel.names.size() > most_names) return std::nullopt;
+  kernel.grid = pending.front().grid;
+  return kernel;
+}
+
 }  // namespace
 
 Monitor::Monitor(Outbox& outbox, KernelRecords& records, StreamMarks& marks)
@@ -141,7 +151,8 @@ Monitor::Outlook Monitor::observe(CUresult known_fault) {
   // After a fault the pending kernels stay pending, but none of them runs.
   if (fault_ == CUDA_SUCCESS) running_ = detector_.update(pending, progress.marks, flushed_ms, polled_ms);
   const CUresult fault = known_fault != CUDA_SUCCESS ? known_fault : progress.error;
-  if (ends_context(fault) && fault_.exchange(fault) != fault) outbox_.add({.fault = Fault{fault, running_}});
+  if (ends_context(fault) && fault_.exchange(fault) != fault)
+    outbox_.add({.fault = Fault{fault, running_ ? running_ : candidates(pending)}});
   if (fault_ == CUDA_SUCCESS && running_ && running_->at_least_ms >= report_running_from_ms) {
     outbox_.add({.running = running_});
   }

@@ -17,8 +17,8 @@ class Monitor {
  public:
   Monitor(Outbox& outbox, KernelRecords& records, StreamMarks& marks);
 
-  /// Counts an accepted launch, for which CUPTI owes a record.
-  void expect_record() { launches_.fetch_add(1, std::memory_order_relaxed); }
+  /// Counts an accepted launch, for which CUPTI owes a record. Returns the count.
+  std::uint64_t expect_record() { return launches_.fetch_add(1, std::memory_order_relaxed) + 1; }
   /// If `status` is an error that ends a context, reports it with the kernel that was running and returns
   /// true.
   bool note_fault(CUresult status);

@@ -14,6 +14,10 @@ namespace {
 /// Later waits leave it to the next tick, which costs them nothing.
 constexpr std::uint64_t waits_reported_at_once = 32;
 
+/// Following a launch in the runtime as well as in the driver adds a third to the cost of tracing it. After
+/// so many launches, the driver calls that fail inside a refused one stand in for it.
+constexpr std::uint64_t launches_followed_in_runtime = 10'000;
+
 struct ThreadState {
   MarkingPolicy policy;
   Launch launch;  ///< the one being made
@@ -99,7 +103,7 @@ void Tracer::start(Outbox& outbox) {
 
   instance_ = new Tracer(outbox);
   instance_->subscriber_ = subscriber;
-  guarded([] { instance_->enable_callbacks(/*error_queries=*/false); });
+  guarded([] { instance_->enable_callbacks(); });
   // Windows ends the other threads before it runs a library's exit handlers, so there every wait reports.
   if (platform::is_windows) return;
   static const int process = platform::process_id();
@@ -108,27 +112,33 @@ void Tracer::start(Outbox& outbox) {
     inside_tracer = true;
     guarded([] { instance_->monitor_.finish(); });
     inside_tracer = false;
-    instance_->exiting_ = true;
   });
 }
 
-/// Error queries follow most launches, so they are watched only once a launch has been refused.
-void Tracer::enable_callbacks(bool error_queries) {
-  const auto enable = [&](CUpti_CallbackDomain domain, CUpti_CallbackId id) {
-    require(WATCHDOG_CUPTI(cuptiEnableCallback)(1, subscriber_, domain, id), "cuptiEnableCallback");
-  };
-  const auto enable_calls = [&](CUpti_CallbackDomain domain, const std::vector<ApiCall>& calls) {
+void Tracer::enable_callbacks() {
+  // Error queries follow most launches, so they are watched only once a launch has been refused.
+  follow(
+      [](Role role) {
+        return role != Role::none && role != Role::error_query && role != Role::kernel_lookup;
+      },
+      true);
+  enable_callback(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING, true);
+  enable_callback(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED, true);
+  enable_callback(CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR, true);
+}
+
+void Tracer::follow(bool (*selects)(Role), bool on) {
+  const auto follow_domain = [&](CUpti_CallbackDomain domain, const std::vector<ApiCall>& calls) {
     for (CUpti_CallbackId id = 0; id < calls.size(); ++id) {
-      const Role role = calls[id].role;
-      if (role != Role::none && (role == Role::error_query) == error_queries) enable(domain, id);
+      if (selects(calls[id].role)) enable_callback(domain, id, on);
     }
   };
-  enable_calls(CUPTI_CB_DOMAIN_DRIVER_API, driver_calls_);
-  enable_calls(CUPTI_CB_DOMAIN_RUNTIME_API, runtime_calls_);
-  if (error_queries) return;
-  enable(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
-  enable(CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_MODULE_LOADED);
-  enable(CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);
+  follow_domain(CUPTI_CB_DOMAIN_DRIVER_API, driver_calls_);
+  follow_domain(CUPTI_CB_DOMAIN_RUNTIME_API, runtime_calls_);
+}
+
+void Tracer::enable_callback(CUpti_CallbackDomain domain, CUpti_CallbackId id, bool on) {
+  require(WATCHDOG_CUPTI(cuptiEnableCallback)(on ? 1 : 0, subscriber_, domain, id), "cuptiEnableCallback");
 }
 
 void Tracer::on_callback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
@@ -200,7 +210,11 @@ void Tracer::after_call(const ApiCall& call, const CUpti_CallbackData& data) {
       after_launch(status == CUDA_SUCCESS);
       [[fallthrough]];
     case Role::runtime_launch:
-      if (status != CUDA_SUCCESS && !faulted) note_refusal(data, status);
+      if (status != CUDA_SUCCESS && !faulted) note_refusal(call, data, status);
+      return;
+    case Role::kernel_lookup:
+      if (status != CUDA_SUCCESS && status != CUDA_ERROR_NOT_FOUND && !faulted)
+        note_refusal(call, data, status);
       return;
     case Role::graph_instantiation:
       if (status == CUDA_SUCCESS) after_instantiation(data);
@@ -225,10 +239,6 @@ void Tracer::before_launch(const ApiCall& call, const CUpti_CallbackData& data) 
   thread.marking = Marking::none;
   thread.expects_record = !is_capturing(launch.stream);
   if (!thread.expects_record) return;
-  if (exiting_) {
-    outbox_.add({.gaps = {"a kernel was launched while the process was exiting, too late to be timed"}});
-    return outbox_.publish([] { return true; });
-  }
   if (launch.graph) {
     const std::lock_guard lock(mutex_);
     const GraphTraits traits = graphs_[launch.function];
@@ -247,7 +257,10 @@ void Tracer::before_launch(const ApiCall& call, const CUpti_CallbackData& data) 
 
 void Tracer::after_launch(bool accepted) {
   const ThreadState& thread = this_thread();
-  if (accepted && thread.expects_record) monitor_.expect_record();
+  if (accepted && thread.expects_record && monitor_.expect_record() == launches_followed_in_runtime) {
+    follow([](Role role) { return role == Role::kernel_lookup; }, true);
+    follow([](Role role) { return role == Role::runtime_launch; }, false);
+  }
   if (thread.marking != Marking::none) marks_.mark_after(thread.launch);
   if (thread.launch.graph || !accepted) ++holds_;  // So the next launch gets a mark of its own.
 }
@@ -267,21 +280,20 @@ void Tracer::after_instantiation(const CUpti_CallbackData& data) {
 
 void Tracer::after_wait() {
   const bool at_once = platform::is_windows || waits_ < waits_reported_at_once;
-  if (!at_once || exiting_ || !outbox_.owing()) return;
+  if (!at_once || !outbox_.owing()) return;
   ++waits_;
   monitor_.catch_up();
 }
 
-void Tracer::note_refusal(const CUpti_CallbackData& data, CUresult status) {
+void Tracer::note_refusal(const ApiCall& call, const CUpti_CallbackData& data, CUresult status) {
   ThreadState& thread = this_thread();
   // A runtime launch has the id of the driver launch inside it.
   if (std::exchange(thread.last_refused, data.correlationId) == data.correlationId) return;
-  const bool named =
-      classify_call(data.functionName).role != Role::graph_launch && data.symbolName != nullptr;
-  const std::string name = named ? data.symbolName : data.functionName;
+  const std::string name = refused_name(call, data);
   outbox_.add({.refusals = {{name, {.status = status, .count = 1}}}});
   ++thread.unnoticed[name].noticed;
-  std::call_once(watch_error_queries_, [&] { enable_callbacks(/*error_queries=*/true); });
+  std::call_once(watch_error_queries_,
+                 [&] { follow([](Role role) { return role == Role::error_query; }, true); });
 }
 
 void Tracer::note_context(CUcontext context) {

@@ -21,7 +21,9 @@ class Tracer {
  private:
   explicit Tracer(Outbox& outbox);
 
-  void enable_callbacks(bool error_queries);
+  void enable_callbacks();
+  void follow(bool (*selects)(Role), bool on);
+  void enable_callback(CUpti_CallbackDomain domain, CUpti_CallbackId id, bool on);
   void on_callback(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data);
   void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& resource);
   void before_call(const ApiCall& call, const CUpti_CallbackData& data);
@@ -30,7 +32,7 @@ class Tracer {
   void after_launch(bool accepted);
   void after_instantiation(const CUpti_CallbackData& data);
   void after_wait();
-  void note_refusal(const CUpti_CallbackData& data, CUresult status);
+  void note_refusal(const ApiCall& call, const CUpti_CallbackData& data, CUresult status);
   void note_context(CUcontext context);
   bool is_capturing(CUstream stream) const;
 
@@ -47,7 +49,6 @@ class Tracer {
   std::atomic<std::uint64_t> holds_ = 0;
   std::atomic<std::uint64_t> waits_ = 0;
   std::atomic<bool> ever_captured_ = false;
-  std::atomic<bool> exiting_ = false;
 
   std::mutex mutex_;
   std::unordered_map<const void*, GraphTraits> graphs_;

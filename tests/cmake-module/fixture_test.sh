@@ -10,7 +10,7 @@ verdicts() {
   fails run_ctest -j8
   result Passed WatchdogGuard.setup quick narrow_margin odd_arguments unguarded Found.Quick keeps_properties \
     will_fail pattern alone_1 alone_2 alone_3 old_signature
-  result Failed slow hung weak_card own_77 named named_idle Found.Slow WatchdogGuard.report
+  result Failed slow hung weak_card own_77 named named_idle listed_90 Found.Slow WatchdogGuard.report
   result '(Exception|Subprocess)' will_fail_slow will_fail_crash pattern_slow
   shows 'slow with grid 1 took 90 ms, over the budget of 80 ms' 'hung with grid 1 was still running' \
     'pattern_slow: masked with grid 1 took' '<CTestMeasurement'
@@ -50,8 +50,11 @@ without_gpu() {
 
 setup() {
   succeeds configure projects/guarded
-  FAKE_GPU_RESET_MS=100 fails run_ctest -R '^quick$'
-  shows 'a launch of 1.6 s on Fake GPU 0 did not survive'
+  FAKE_GPU_ARMED=1 FAKE_GPU_RESET_MS=100 fails run_ctest -R '^quick$'
+  shows 's on Fake GPU 0 did not survive'
+  FAKE_GPU_ARMED=1 fails run_ctest -R '^quick$'
+  shows 'reset less than a minute ago'
+  rm state/last-reset
   succeeds "$CMAKE_PREFIX_PATH/bin/watchdog-check" calibrate --emulate 200ms
   FAKE_CUPTI_PERCENT=90 fails run_ctest -R '^quick$'
   shows 'was timed as'

@@ -58,7 +58,8 @@ Job run_job(std::size_t blocks, bool sliced) {
 
 int main() {
   constexpr std::size_t trial_blocks = 50000;
-  const auto blocks = static_cast<std::size_t>(trial_blocks * 10000 / run_job(trial_blocks, true).ms);
+  run_job(1, false);  // The first launch also loads the kernel.
+  const auto blocks = static_cast<std::size_t>(trial_blocks * 10000 / run_job(trial_blocks, false).ms);
   const Job whole = run_job(blocks, false);
   const Job sliced = run_job(blocks, true);
   const bool same = whole.results == sliced.results;

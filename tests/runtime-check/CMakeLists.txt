@@ -36,8 +36,10 @@ target_link_libraries(watchdog-check-tests PRIVATE watchdog-check-test-support w
 target_compile_definitions(watchdog-check-tests PRIVATE "WATCHDOG_TEST_SOURCES=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
 watchdog_discover_tests(watchdog-check-tests)
 
+add_library(foreign-kernel OBJECT programs/foreign_kernel.cu)
+set_target_properties(foreign-kernel PROPERTIES CUDA_ARCHITECTURES 75-real)
 add_executable(runtime_api programs/runtime_api.cu)
-target_link_libraries(runtime_api PRIVATE WatchdogGuard::headers)
+target_link_libraries(runtime_api PRIVATE foreign-kernel WatchdogGuard::headers)
 # A minimal toolkit has no cuBLAS.
 if(TARGET CUDA::cublas)
   target_link_libraries(runtime_api PRIVATE CUDA::cublas)

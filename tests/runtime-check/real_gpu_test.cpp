@@ -64,7 +64,7 @@ TEST_F(GpuGuard, EndsAHangWhereverTheRuntimeWaits) {
 }
 
 TEST_F(GpuGuard, NeverPassesALaunchFromAStaticDestructorUnmeasured) {
-  EXPECT_THAT(guard("", "runtime_api static-destructor"), ExitsWith(125, "while the process was exiting"));
+  EXPECT_THAT(guard("", "runtime_api static-destructor"), ExitsWith(125, "static destructor"));
 }
 
 TEST_F(GpuGuard, ReportsErrorsOfTheRuntime) {
@@ -73,6 +73,16 @@ TEST_F(GpuGuard, ReportsErrorsOfTheRuntime) {
               ExitsWith(125, "refused 1 launch of spin(unsigned long long)"));
   EXPECT_THAT(guard("", "runtime_api refused-and-read"), ExitsWith(0, "the program read the error"));
   EXPECT_THAT(guard("", "dynamic_parallelism"), ExitsWith(125, "dynamic parallelism"));
+}
+
+TEST_F(GpuGuard, ReportsRefusalsAfterManyLaunchesAndForMissingCode) {
+  EXPECT_THAT(guard("", "runtime_api refused-late"), ExitsWith(125, "refused 1 launch of spin("));
+  if (guard("", "runtime_api foreign").code == 0 && kernel("foreign()")["launches"] == 1)
+    GTEST_SKIP() << "this GPU can run it";
+  for (const std::string name : {"foreign", "foreign-late"}) {
+    EXPECT_THAT(guard("", "runtime_api " + name),
+                ExitsWith(125, "with error 209, and the program ignored it"));
+  }
 }
 
 TEST_F(GpuGuard, TimesAnUnmodifiedPyTorchScript) {

@@ -22,6 +22,11 @@ __global__ void busy(long long cycles) {
 
 namespace {
 
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
 template <typename Work>
 double seconds(const Work& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -44,8 +49,10 @@ int workload(const std::string& name) {
   const auto launch = [&] { name == "busy" ? busy<<<1, 1>>>(kilohertz / 10) : empty<<<1, 1>>>(); };
   double microseconds = microseconds_a_launch(1, launch);
   if (name != "process") {
-    microseconds_a_launch(1000, launch);
-    microseconds = microseconds_a_launch(name == "busy" ? 5000 : 200000, launch);
+    // A batch is long enough to hold flushes. The median leaves out warming up, and bursts of noise.
+    std::vector<double> batches(name == "busy" ? 5 : 15);
+    for (double& batch : batches) batch = microseconds_a_launch(name == "busy" ? 2000 : 10000, launch);
+    microseconds = median(batches);
   }
   std::printf("result %f\n", microseconds);
   return 0;
@@ -82,7 +89,7 @@ int main(int argc, char** argv) {
       {"empty", "empty launch, us"}, {"busy", "100 us kernel, us"}, {"process", "whole process, s"}};
   for (const auto& [name, label] : workloads) {
     std::map<std::string, std::vector<double>> samples;
-    for (int round = 0; round < (name == "busy" ? 3 : 9); ++round) {
+    for (int round = 0; round < (name == "empty" ? 11 : 3); ++round) {
       for (const auto& tool : tools) {
         double result = 0;
         const std::string command = tool.second + R"( "$SELF" --workload )" + name;
@@ -90,15 +97,12 @@ int main(int argc, char** argv) {
         samples[tool.first].push_back(name == "process" ? wall : result);
       }
     }
-    const auto median = [&](const std::string& tool) {
-      std::sort(samples[tool].begin(), samples[tool].end());
-      return samples[tool][samples[tool].size() / 2];
-    };
-    const double bare = median("bare");
-    const double added = median("guard") - bare;
+    const double bare = median(samples["bare"]);
+    const double added = median(samples["guard"]) - bare;
     std::printf("%-18s bare %8.3f  guard %+.3f (%+.2f%%)", label, bare, added, 100 * added / bare);
     if (argc == 3)
-      std::printf("  nsys %+.3f  guard/nsys %.2f", median("nsys") - bare, added / (median("nsys") - bare));
+      std::printf("  nsys %+.3f  guard/nsys %.2f", median(samples["nsys"]) - bare,
+                  added / (median(samples["nsys"]) - bare));
     std::puts("");
   }
   return 0;

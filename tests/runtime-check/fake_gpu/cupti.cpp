@@ -3,7 +3,6 @@
 #include <map>
 
 #include "fake_gpu/machine.hpp"
-#include "tracer/kernel_record.hpp"
 
 using watchdog::check::incomplete_record;
 using watchdog::check::KernelRecord;

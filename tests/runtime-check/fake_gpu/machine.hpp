@@ -17,8 +17,6 @@
 //   FAKE_CUPTI_PERCENT                                 a clock that runs fast or slow
 #pragma once
 
-#include <cupti.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <cstdlib>
@@ -28,6 +26,8 @@
 #include <mutex>
 #include <string>
 #include <vector>
+
+#include "tracer/cupti_types.hpp"
 
 namespace fake_gpu {
 

@@ -29,6 +29,9 @@ __global__ void repeat(cudaGraphConditionalHandle handle, int* count) {
   cudaGraphSetConditional(handle, ++*count < 5);
 }
 
+/// Launches a kernel that has no code for this GPU.
+void launch_foreign_kernel();
+
 namespace {
 
 constexpr unsigned long long hang_ms = 20000;
@@ -72,10 +75,14 @@ void conditional_graph() {
   WATCHDOG_GUARD_CHECK(cudaGraphLaunch(executable, cudaStreamPerThread));
 }
 
+void launch_many() {
+  for (int i = 0; i < 20000; ++i) spin<<<1, 1>>>(0);
+}
+
 void hang_before_download() {
   thrust::device_vector<int> value(1);
   int copy = 0;
-  for (int i = 0; i < 10000; ++i) spin<<<1, 1>>>(0);
+  launch_many();
   spin<<<1, 1>>>(hang_ms);
   cudaMemcpyAsync(&copy, value.data().get(), sizeof copy, cudaMemcpyDeviceToHost);
 }
@@ -110,6 +117,9 @@ int main(int argc, char** argv) {
       {"static-destructor", [] { spin<<<1, 1>>>(1), at_exit.armed = true; }},
       {"crash", [] { crash<<<1, 1>>>(); }},
       {"refused", [] { spin<<<1, 1>>>(1), spin<<<1, 2048>>>(1); }},
+      {"refused-late", [] { launch_many(), spin<<<0, 1>>>(1); }},
+      {"foreign", launch_foreign_kernel},
+      {"foreign-late", [] { launch_many(), launch_foreign_kernel(); }},
       {"refused-and-read", [] { spin<<<1, 1>>>(1), spin<<<1, 2048>>>(1), cudaGetLastError(); }},
   };
   if (argc != 2) return 2;

@@ -4,6 +4,18 @@ add_executable(discovered IMPORTED)
 set_target_properties(discovered PROPERTIES IMPORTED_LOCATION "$ENV{DISCOVERED}")
 gtest_discover_tests(discovered DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
+if(COMMAND discover_tests)
+  discover_tests(
+    COMMAND sh -c [[test "$0" = list && echo "ms $MS" || exec "$SCENARIO" "$0" sync]]
+    DISCOVERY_ARGS list
+    DISCOVERY_MATCH "^ms ([0-9]+)$"
+    DISCOVERY_PROPERTIES ENVIRONMENT MS=90
+    TEST_NAME "listed_\\1"
+    TEST_ARGS "kernel:listed:\\1")
+else()
+  add_test(NAME listed_90 COMMAND scenario kernel:listed:90 sync)
+endif()
+
 add_test(NAME prepare COMMAND touch prepared)
 add_test(NAME keeps_properties COMMAND sh -c [[test -f prepared && test "$A$B" = 12]])
 set_tests_properties(prepare PROPERTIES FIXTURES_SETUP own)
