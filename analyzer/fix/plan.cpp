@@ -106,7 +106,7 @@ bool FixPlanner::only_checks(FunctionId neighbour, const Idiom& idiom) {
        ++place.step)
     if (is_inside(place) && !(is_given_status && place == start) && uses_gpu(place, seen)) return false;
 
-  State state;
+  PathState state;
   state.status.add(is_given_status ? program_.step(start).target : last_error_slot);
   Paths paths(program_, settings_);
   const NodeId first = paths.explore({.place = start, .state = state, .is_after = is_given_status});

@@ -13,7 +13,7 @@ bool is_checker(const Callee& callee, const Settings& settings) {
 }
 
 /// Whether another CUDA call is made while the last-error status has not even been fetched.
-bool comes_too_soon(const Step& step, const State& state) {
+bool comes_too_soon(const Step& step, const PathState& state) {
   Holders unread;
   unread.add(last_error_slot);
   const bool calls_cuda = step.is_launch() || step.action == Action::wait || step.action == Action::cuda_call;
@@ -22,7 +22,7 @@ bool comes_too_soon(const Step& step, const State& state) {
 
 }  // namespace
 
-NodeId Paths::explore(const Node& start) {
+NodeId Paths::explore(const PathNode& start) {
   const NodeId id = add(start);
   for (; expanded_ < size(); ++expanded_) expand(expanded_);
   return id;
@@ -32,7 +32,7 @@ NodeId Paths::explore_after(Place origin) {
   return explore({.place = origin, .state = state_after(program_.step(origin)), .is_after = true});
 }
 
-NodeId Paths::add(const Node& node) {
+NodeId Paths::add(const PathNode& node) {
   const auto [entry, added] = ids_.try_emplace(node, size());
   if (added) {
     nodes_.push_back(&entry->first);
@@ -41,47 +41,47 @@ NodeId Paths::add(const Node& node) {
   return entry->second;
 }
 
-void Paths::link(NodeId from, const Node& to) {
+void Paths::link(NodeId from, const PathNode& to) {
   const NodeId id = add(to);
   next_[from].push_back(id);
 }
 
-void Paths::end(NodeId from, Outcome outcome, const State& state) {
+void Paths::end(NodeId from, PathEnd outcome, const PathState& state) {
   link(from, {.place = node(from).place, .state = state, .outcome = outcome});
 }
 
 void Paths::expand(NodeId id) {
-  const Node& at = node(id);
-  if (at.outcome != Outcome::open) return;
+  const PathNode& at = node(id);
+  if (at.outcome != PathEnd::open) return;
   const Step& step = program_.step(at.place);
-  State state = at.state;
-  if (at.is_after) return leave_step(id, state.is_lost() ? Outcome::discarded : Outcome::open, state);
-  if (step.doomed) return end(id, Outcome::aborted, state);
+  PathState state = at.state;
+  if (at.is_after) return leave_step(id, state.is_lost() ? PathEnd::discarded : PathEnd::open, state);
+  if (step.doomed) return end(id, PathEnd::aborted, state);
   if (at.place.step == exit_step) return leave_function(id);
-  if (step.debug_only && !state.debug_build) return leave_step(id, Outcome::open, state);
+  if (step.debug_only && !state.debug_build) return leave_step(id, PathEnd::open, state);
   if (step.action == Action::call) return call(id);
   if (state.running && step.action != Action::wait) {
     state.flags = step.flags_after(state.flags);
-    if (!step.supersedes_launch()) leave_step(id, Outcome::open, state);
+    if (!step.supersedes_launch()) leave_step(id, PathEnd::open, state);
     return;
   }
   state.running = false;
-  if (step.action == Action::repeat) end(id, Outcome::endless, state);
-  if (settings_.strict && comes_too_soon(step, state)) end(id, Outcome::late, state);
-  const Outcome outcome = take_step(step, state);
+  if (step.action == Action::repeat) end(id, PathEnd::endless, state);
+  if (settings_.strict && comes_too_soon(step, state)) end(id, PathEnd::late, state);
+  const PathEnd outcome = take_step(step, state);
   leave_step(id, outcome, state);
 }
 
-void Paths::leave_step(NodeId id, Outcome outcome, const State& state) {
-  if (outcome != Outcome::open) return end(id, outcome, state);
-  const Node& at = node(id);
+void Paths::leave_step(NodeId id, PathEnd outcome, const PathState& state) {
+  if (outcome != PathEnd::open) return end(id, outcome, state);
+  const PathNode& at = node(id);
   const Step& step = program_.step(at.place);
   for (const Edge& edge : step.next) {
     // Where another CUDA call has failed, its error has replaced ours, and is being handled.
     if (edge.on_failure) continue;
     const Truth known = edge.when == Truth::unknown ? Truth::unknown : state.flags.get(step.flag);
     if (known != Truth::unknown && known != edge.when) continue;
-    Node next{{at.place.function, edge.to}, state, at.context};
+    PathNode next{{at.place.function, edge.to}, state, at.context};
     if (edge.to == exit_step && at.context == none)
       next.place.function = program_.stand_in(at.place.function);
     next.state.skipped_loop |= edge.skips_loop && !state.running;
@@ -90,16 +90,16 @@ void Paths::leave_step(NodeId id, Outcome outcome, const State& state) {
 }
 
 void Paths::call(NodeId id) {
-  const Node& at = node(id);
+  const PathNode& at = node(id);
   const Step& step = program_.step(at.place);
-  const State entry = state_on_entry(step, at.state);
+  const PathState entry = state_on_entry(step, at.state);
   const Callee& callee = program_.callee(at.place);
   const bool trusted =
       !at.state.running && step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
   const bool is_given_nothing = entry.status.empty() && entry.wait.empty();
   if (trusted || is_given_nothing || program_.targets(at.place).empty()) {
-    State state = at.state;
-    const Outcome outcome = take_unseen_call(step, trusted && !callee.takes_status, state);
+    PathState state = at.state;
+    const PathEnd outcome = take_unseen_call(step, trusted && !callee.takes_status, state);
     return leave_step(id, outcome, state);
   }
   for (const FunctionId target : program_.targets(at.place)) {
@@ -113,11 +113,11 @@ void Paths::call(NodeId id) {
 }
 
 void Paths::leave_function(NodeId id) {
-  const Node& at = node(id);
+  const PathNode& at = node(id);
   const FunctionId self = at.place.function;
   const FunctionFacts& function = program_.function(self);
-  State exit = state_on_exit(function, at.state);
-  if (exit.is_lost()) return end(id, Outcome::unused, exit);
+  PathState exit = state_on_exit(function, at.state);
+  if (exit.is_lost()) return end(id, PathEnd::unused, exit);
   // Paths that differ only in the function's own variables go on as one.
   if (exit != at.state) return link(id, {at.place, exit, at.context});
 
@@ -130,30 +130,30 @@ void Paths::leave_function(NodeId id) {
   const Callers& callers = program_.callers(self);
   for (const Place call : callers.calls) {
     const Step& step = program_.step(call);
-    const State before{
+    const PathState before{
         .flags = step.known, .sticky = exit.sticky, .debug_build = exit.debug_build || step.debug_only};
     return_to(id, {call, before}, self, exit);
   }
   if (exit.running) return;
   // Functions that only call each other have no caller either.
-  if (callers.any_other && !callers.escape) return end(id, Outcome::endless, exit);
-  const Outcome loss = function.is_main     ? Outcome::program_ends
-                       : function.is_kernel ? Outcome::kernel_ends
-                       : callers.escape     ? Outcome::unknown_caller
-                                            : Outcome::no_caller;
+  if (callers.any_other && !callers.escape) return end(id, PathEnd::endless, exit);
+  const PathEnd loss = function.is_main     ? PathEnd::program_ends
+                       : function.is_kernel ? PathEnd::kernel_ends
+                       : callers.escape     ? PathEnd::unknown_caller
+                                            : PathEnd::no_caller;
   const bool handed_out = hands_status_out(exit);
-  end(id, handed_out ? Outcome::returned : loss, exit);
+  end(id, handed_out ? PathEnd::returned : loss, exit);
 }
 
 // The edge past a callee starts at the call, so that a path leaves by the call that it came in by.
 // A path that starts at a wait inside the callee has no such call, and may leave by any.
 void Paths::resume(NodeId call, NodeId exit) {
-  const Node& last = node(exit);
+  const PathNode& last = node(exit);
   const bool waited_inside = node(call).state.running && !last.state.running;
   return_to(waited_inside ? exit : call, node(call), last.place.function, last.state);
 }
 
-void Paths::return_to(NodeId from, Node call, FunctionId callee, const State& exit) {
+void Paths::return_to(NodeId from, PathNode call, FunctionId callee, const PathState& exit) {
   call.is_after = true;
   call.outcome = take_return(program_.step(call.place), program_.function(callee), exit, call.state);
   link(from, call);

@@ -12,15 +12,15 @@
 
 namespace watchdog::lint {
 
-struct Node {
+struct PathNode {
   Place place;
-  State state;
+  PathState state;
   /// The call that the path is inside of. Without one, the function's end leads to all its callers.
   int context = none;
   /// Whether the step has been taken.
   bool is_after = false;
-  Outcome outcome = Outcome::open;
-  auto operator<=>(const Node&) const = default;
+  PathEnd outcome = PathEnd::open;
+  auto operator<=>(const PathNode&) const = default;
 };
 
 using NodeId = unsigned;
@@ -30,13 +30,13 @@ class Paths {
   Paths(Program& program, const Settings& settings) : program_(program), settings_(settings) {}
 
   /// Adds all paths from a node.
-  NodeId explore(const Node& start);
+  NodeId explore(const PathNode& start);
 
   /// Adds all paths of the status of a launch or a wait.
   NodeId explore_after(Place origin);
 
   NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
-  const Node& node(NodeId id) const { return *nodes_[id]; }
+  const PathNode& node(NodeId id) const { return *nodes_[id]; }
   const std::vector<NodeId>& next(NodeId id) const { return next_[id]; }
 
  private:
@@ -45,23 +45,23 @@ class Paths {
     std::vector<NodeId> exits;
   };
 
-  NodeId add(const Node& node);
-  void link(NodeId from, const Node& to);
-  void end(NodeId from, Outcome outcome, const State& state);
+  NodeId add(const PathNode& node);
+  void link(NodeId from, const PathNode& to);
+  void end(NodeId from, PathEnd outcome, const PathState& state);
   void expand(NodeId id);
-  void leave_step(NodeId id, Outcome outcome, const State& state);
+  void leave_step(NodeId id, PathEnd outcome, const PathState& state);
   void call(NodeId id);
   void leave_function(NodeId id);
   void resume(NodeId call, NodeId exit);
-  void return_to(NodeId from, Node call, FunctionId callee, const State& exit);
+  void return_to(NodeId from, PathNode call, FunctionId callee, const PathState& exit);
 
   Program& program_;
   const Settings& settings_;
-  std::map<Node, NodeId> ids_;
-  std::vector<const Node*> nodes_;
+  std::map<PathNode, NodeId> ids_;
+  std::vector<const PathNode*> nodes_;
   std::vector<std::vector<NodeId>> next_;
   NodeId expanded_ = 0;
-  std::map<std::pair<FunctionId, State>, int> context_ids_;
+  std::map<std::pair<FunctionId, PathState>, int> context_ids_;
   std::vector<Context> contexts_;
 };
 

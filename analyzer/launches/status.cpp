@@ -6,31 +6,31 @@
 namespace watchdog::lint {
 namespace {
 
-constexpr std::array tracks{&State::status, &State::wait};
+constexpr std::array tracks{&PathState::status, &PathState::wait};
 
-void forget(State& state, Slot slot) {
+void forget(PathState& state, Slot slot) {
   for (const auto track : tracks) (state.*track).remove(slot);
 }
 
-void forget_temporaries(State& state, const std::vector<Slot>& taken) {
+void forget_temporaries(PathState& state, const std::vector<Slot>& taken) {
   for (const Slot slot : taken)
     if (slot >= first_temporary_slot) forget(state, slot);
 }
 
-void note_checked_wait(State& state) {
+void note_checked_wait(PathState& state) {
   state.waited = true;
   state.wait = {};
 }
 
 /// Returns whether the followed status is among the values.
-bool use(const std::vector<Slot>& values, State& state) {
+bool use(const std::vector<Slot>& values, PathState& state) {
   if (state.wait.has_any(values)) note_checked_wait(state);
   const bool used = state.status.has_any(values);
   forget_temporaries(state, values);
   return used;
 }
 
-Outcome assign(const Step& step, State& state) {
+PathEnd assign(const Step& step, PathState& state) {
   for (const auto track : tracks) {
     Holders& holders = state.*track;
     const bool copied = holders.has_any(step.values);
@@ -38,18 +38,18 @@ Outcome assign(const Step& step, State& state) {
     if (copied) holders.add(step.target);
   }
   forget_temporaries(state, step.values);
-  if (!state.is_lost()) return Outcome::open;
-  return step.target == no_slot ? Outcome::discarded : Outcome::overwritten;
+  if (!state.is_lost()) return PathEnd::open;
+  return step.target == no_slot ? PathEnd::discarded : PathEnd::overwritten;
 }
 
-Outcome call_cuda(const Step& step, State& state) {
+PathEnd call_cuda(const Step& step, PathState& state) {
   forget(state, step.target);
   const bool pending = state.status.has(last_error_slot);
   const bool fetches = step.action == Action::read || step.action == Action::peek;
   if (pending && (fetches || state.sticky)) state.status.add(step.target);
   if (step.action == Action::read && !state.sticky) state.status.remove(last_error_slot);
   if (step.action == Action::wait && !state.sticky && !state.waited) state.wait.add(step.target);
-  return state.is_lost() ? Outcome::discarded : Outcome::open;
+  return state.is_lost() ? PathEnd::discarded : PathEnd::open;
 }
 
 bool holds_a_value(Holders holders) {
@@ -73,21 +73,21 @@ bool Holders::has_any(const std::vector<Slot>& slots) const {
   return std::ranges::any_of(slots, [this](Slot slot) { return has(slot); });
 }
 
-State state_after(const Step& origin) {
-  State state{
+PathState state_after(const Step& origin) {
+  PathState state{
       .flags = origin.known, .sticky = origin.action == Action::wait, .debug_build = origin.debug_only};
   state.status.add(origin.target);
   if (origin.action != Action::driver_launch) state.status.add(last_error_slot);
   return state;
 }
 
-State state_while_running(const Step& launch) {
-  State state{.flags = launch.known, .sticky = true, .debug_build = launch.debug_only, .running = true};
+PathState state_while_running(const Step& launch) {
+  PathState state{.flags = launch.known, .sticky = true, .debug_build = launch.debug_only, .running = true};
   state.status.add(last_error_slot);
   return state;
 }
 
-Outcome take_step(const Step& step, State& state) {
+PathEnd take_step(const Step& step, PathState& state) {
   state.flags = step.flags_after(state.flags);
   switch (step.action) {
     case Action::launch:
@@ -98,36 +98,36 @@ Outcome take_step(const Step& step, State& state) {
     case Action::cuda_call:
       return call_cuda(step, state);
     case Action::thrust_call:
-      if (state.sticky) return Outcome::used;
+      if (state.sticky) return PathEnd::used;
       state.status.remove(last_error_slot);
-      return state.is_lost() ? Outcome::wiped_by_thrust : Outcome::open;
+      return state.is_lost() ? PathEnd::wiped_by_thrust : PathEnd::open;
     case Action::assign:
       return assign(step, state);
     case Action::use:
-      return use(step.values, state) ? Outcome::used : Outcome::open;
+      return use(step.values, state) ? PathEnd::used : PathEnd::open;
     case Action::debug_use:
       state.debug_checked |= !state.debug_build && state.status.has_any(step.values);
-      return Outcome::open;
+      return PathEnd::open;
     case Action::end_program:
-      return Outcome::program_ends;
+      return PathEnd::program_ends;
     case Action::nothing:
     case Action::call:
     case Action::set_flag:
     case Action::repeat:
       break;
   }
-  return Outcome::open;
+  return PathEnd::open;
 }
 
-Outcome take_unseen_call(const Step& call, bool reads_last_error, State& state) {
+PathEnd take_unseen_call(const Step& call, bool reads_last_error, PathState& state) {
   state.flags = call.flags_after(state.flags);
   for (const Argument& argument : call.arguments)
-    if (use(argument.values, state)) return Outcome::passed_on;
-  return reads_last_error && state.status.has(last_error_slot) ? Outcome::used : Outcome::open;
+    if (use(argument.values, state)) return PathEnd::passed_on;
+  return reads_last_error && state.status.has(last_error_slot) ? PathEnd::used : PathEnd::open;
 }
 
-State state_on_entry(const Step& call, const State& caller) {
-  State entry = caller;
+PathState state_on_entry(const Step& call, const PathState& caller) {
+  PathState entry = caller;
   entry.flags = {};
   for (const auto track : tracks) {
     entry.*track = {};
@@ -135,14 +135,14 @@ State state_on_entry(const Step& call, const State& caller) {
     for (const Argument& argument : call.arguments)
       if ((caller.*track).has_any(argument.values)) (entry.*track).add(argument.parameter);
   }
-  State rest = caller;
+  PathState rest = caller;
   for (const Argument& argument : call.arguments) forget_temporaries(rest, argument.values);
   entry.kept_by_caller |= holds_a_value(rest.status);
   return entry;
 }
 
-State state_on_exit(const FunctionFacts& function, const State& state) {
-  State exit = state;
+PathState state_on_exit(const FunctionFacts& function, const PathState& state) {
+  PathState exit = state;
   exit.flags = {};
   exit.flags.set(return_flag, state.flags.get(return_flag));
   for (const auto track : tracks) {
@@ -156,7 +156,7 @@ State state_on_exit(const FunctionFacts& function, const State& state) {
   return exit;
 }
 
-Outcome take_return(const Step& call, const FunctionFacts& callee, const State& exit, State& state) {
+PathEnd take_return(const Step& call, const FunctionFacts& callee, const PathState& exit, PathState& state) {
   for (const Argument& argument : call.arguments) forget_temporaries(state, argument.values);
   forget(state, last_error_slot);
   forget(state, call.target);
@@ -172,19 +172,19 @@ Outcome take_return(const Step& call, const FunctionFacts& callee, const State& 
       const auto argument = std::ranges::find(call.arguments, output, &Argument::parameter);
       if (argument != call.arguments.end() && argument->written != no_slot) {
         (state.*track).add(argument->written);
-      } else if (track == &State::status) {
+      } else if (track == &PathState::status) {
         // It goes to storage that outlives the caller.
-        return Outcome::used;
+        return PathEnd::used;
       } else {
         state.waited = true;
       }
     }
   }
   if (state.waited || exit.waited) note_checked_wait(state);
-  return state.is_lost() ? Outcome::dropped_by_caller : Outcome::open;
+  return state.is_lost() ? PathEnd::dropped_by_caller : PathEnd::open;
 }
 
-bool hands_status_out(State& exit) {
+bool hands_status_out(PathState& exit) {
   if (holds_a_value(exit.wait)) note_checked_wait(exit);
   return holds_a_value(exit.status);
 }

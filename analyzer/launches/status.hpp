@@ -24,7 +24,7 @@ class Holders {
   std::array<Slot, 4> slots_{};
 };
 
-struct State {
+struct PathState {
   /// Who holds the status that is followed.
   Holders status;
   /// Who holds the result of a later wait.
@@ -44,13 +44,13 @@ struct State {
   bool skipped_loop = false;
   /// The path is on its way from a launch to the first wait, and only there can a timeout show.
   bool running = false;
-  auto operator<=>(const State&) const = default;
+  auto operator<=>(const PathState&) const = default;
 
   bool is_lost() const { return status.empty() && !kept_by_caller; }
 };
 
 /// How a path ends for a status.
-enum class Outcome : std::uint8_t {
+enum class PathEnd : std::uint8_t {
   /// It does not end here.
   open,
   aborted,
@@ -75,31 +75,31 @@ enum class Outcome : std::uint8_t {
   kernel_ends,
 };
 
-inline bool is_loss(Outcome outcome) { return outcome >= Outcome::endless; }
+inline bool is_loss(PathEnd outcome) { return outcome >= PathEnd::endless; }
 
 /// The state just after a launch or a wait, for the status of that call.
-State state_after(const Step& origin);
+PathState state_after(const Step& origin);
 
 /// The state just after a launch, for its timeout.
-State state_while_running(const Step& launch);
+PathState state_while_running(const Step& launch);
 
 /// Takes any step but a call.
-Outcome take_step(const Step& step, State& state);
+PathEnd take_step(const Step& step, PathState& state);
 
 /// Takes a call whose body is out of sight. What it is given counts as used; a checker that takes no
 /// status is trusted to read the last-error status.
-Outcome take_unseen_call(const Step& call, bool reads_last_error, State& state);
+PathEnd take_unseen_call(const Step& call, bool reads_last_error, PathState& state);
 
 /// The state in which a callee starts.
-State state_on_entry(const Step& call, const State& caller);
+PathState state_on_entry(const Step& call, const PathState& caller);
 
 /// Reduces the state at a function's end to what a caller can see.
-State state_on_exit(const FunctionFacts& function, const State& state);
+PathState state_on_exit(const FunctionFacts& function, const PathState& state);
 
 /// Brings the callee's `exit` state back into the `state` that the caller had before the call.
-Outcome take_return(const Step& call, const FunctionFacts& callee, const State& exit, State& state);
+PathEnd take_return(const Step& call, const FunctionFacts& callee, const PathState& exit, PathState& state);
 
 /// Ends a path at the exit of a function whose caller is not known. Returns whether it hands the status out.
-bool hands_status_out(State& exit);
+bool hands_status_out(PathState& exit);
 
 }  // namespace watchdog::lint

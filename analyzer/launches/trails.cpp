@@ -7,12 +7,12 @@ namespace {
 
 constexpr std::size_t max_events = 8;
 
-Grade grade_of(const Node& end) {
-  const State& state = end.state;
-  if (end.outcome == Outcome::aborted) return Grade::aborted;
+Grade grade_of(const PathNode& end) {
+  const PathState& state = end.state;
+  if (end.outcome == PathEnd::aborted) return Grade::aborted;
   if (!is_loss(end.outcome)) return Grade::used;
-  if (end.outcome == Outcome::late) return Grade::late;
-  if (end.outcome == Outcome::endless)
+  if (end.outcome == PathEnd::late) return Grade::late;
+  if (end.outcome == PathEnd::endless)
     return state.waited || state.debug_checked ? Grade::endless_after_lesser_check : Grade::endless;
   if (state.skipped_loop) return Grade::lost_past_loop;
   if (state.debug_checked) return Grade::debug_only;
@@ -28,7 +28,7 @@ Trails::Trails(const Program& program, const Paths& paths)
   std::map<Grade, std::vector<NodeId>, std::greater<>> ends;
   for (NodeId id = 0; id < paths.size(); ++id) {
     for (const NodeId next : paths.next(id)) before[next].push_back(id);
-    if (paths.node(id).outcome != Outcome::open) ends[grade_of(paths.node(id))].push_back(id);
+    if (paths.node(id).outcome != PathEnd::open) ends[grade_of(paths.node(id))].push_back(id);
   }
   std::vector<NodeId> order;
   for (const auto& [grade, nodes] : ends) {
@@ -56,7 +56,7 @@ void Trails::choose_way(NodeId id) {
     return labels_[next].grade == label.grade && labels_[next].distance + 1 == label.distance;
   });
   label.toward = *std::ranges::min_element(ways, {}, [&](NodeId next) {
-    const Node& node = paths_.node(next);
+    const PathNode& node = paths_.node(next);
     return std::tuple(program_.locate(node.place), node.outcome, node.state);
   });
   label.end = labels_[label.toward].end;
@@ -65,12 +65,12 @@ void Trails::choose_way(NodeId id) {
 
 std::optional<Event> Trails::event_at(NodeId id) const {
   using enum Event::Kind;
-  const Node& node = paths_.node(id);
-  const Node& next = paths_.node(labels_[id].toward);
+  const PathNode& node = paths_.node(id);
+  const PathNode& next = paths_.node(labels_[id].toward);
   const Step& step = program_.step(node.place);
   if (node.place.step == exit_step)
     return next.is_after ? std::optional(Event{returns_to, next.place}) : std::nullopt;
-  if (next.place.step == entry_step && next.outcome == Outcome::open) return Event{calls, node.place};
+  if (next.place.step == entry_step && next.outcome == PathEnd::open) return Event{calls, node.place};
   if (next.state.debug_checked != node.state.debug_checked) return Event{checks_in_debug, node.place};
   if (next.state.waited != node.state.waited) return Event{checks_wait, node.place};
   const bool fetches = step.action == Action::read || step.action == Action::peek;
@@ -85,7 +85,7 @@ std::optional<Event> Trails::event_at(NodeId id) const {
 
 Trail Trails::from(NodeId start) const {
   const Label& label = labels_[start];
-  if (!label.grade) return {.end = {.place = paths_.node(start).place, .outcome = Outcome::aborted}};
+  if (!label.grade) return {.end = {.place = paths_.node(start).place, .outcome = PathEnd::aborted}};
   Trail trail{.grade = *label.grade, .end = paths_.node(label.end)};
   for (NodeId id = label.next_event; id != label.end && trail.events.size() < max_events;
        id = labels_[labels_[id].toward].next_event)

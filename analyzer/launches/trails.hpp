@@ -43,7 +43,7 @@ struct Trail {
   Grade grade = Grade::aborted;
   /// The first few only.
   std::vector<Event> events;
-  Node end;
+  PathNode end;
 
   bool is_finding() const { return is_loss(end.outcome); }
 };

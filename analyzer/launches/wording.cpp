@@ -25,7 +25,7 @@ std::string subject(const Program& program, Place launch) {
 }
 
 Rule rule_of(const Trail& trail) {
-  if (trail.end.outcome == Outcome::late) return Rule::unchecked_launch;
+  if (trail.end.outcome == PathEnd::late) return Rule::unchecked_launch;
   if (trail.end.state.debug_checked) return Rule::debug_only_check;
   return trail.end.state.waited ? Rule::sync_only_check : Rule::unchecked_launch;
 }
@@ -50,43 +50,43 @@ std::string say_event(const Program& program, const Event& event) {
   return {};
 }
 
-std::string say_end(const Program& program, const Node& end) {
+std::string say_end(const Program& program, const PathNode& end) {
   const std::string& function = program.identity(end.place.function).name;
   switch (end.outcome) {
-    case Outcome::open:
-    case Outcome::aborted:
+    case PathEnd::open:
+    case PathEnd::aborted:
       return "every path throws or aborts";
-    case Outcome::used:
+    case PathEnd::used:
       return "the status is used";
-    case Outcome::passed_on:
+    case PathEnd::passed_on:
       return formatv("the status is passed to '{0}', whose body is out of sight",
                      program.callee(end.place).name);
-    case Outcome::returned:
+    case PathEnd::returned:
       return formatv("'{0}' hands the status to its caller", function);
-    case Outcome::endless:
+    case PathEnd::endless:
       return "no path leads to a check";
-    case Outcome::late:
+    case PathEnd::late:
       return "another CUDA call comes before the check";
-    case Outcome::discarded:
+    case PathEnd::discarded:
       return program.step(end.place).action == Action::read
                  ? "the status is cleared and its value thrown away"
                  : "the status is thrown away";
-    case Outcome::wiped_by_thrust:
+    case PathEnd::wiped_by_thrust:
       return "Thrust can clear the status without reporting it";
-    case Outcome::overwritten:
+    case PathEnd::overwritten:
       return "the variable that holds the status is overwritten";
-    case Outcome::unused:
+    case PathEnd::unused:
       return formatv("'{0}' ends without using the variable that holds the status", function);
-    case Outcome::dropped_by_caller:
+    case PathEnd::dropped_by_caller:
       return formatv("'{0}' drops the status that it gets from '{1}'", function,
                      program.callee(end.place).name);
-    case Outcome::no_caller:
+    case PathEnd::no_caller:
       return formatv("'{0}' returns, and no caller of it is known", function);
-    case Outcome::unknown_caller:
+    case PathEnd::unknown_caller:
       return formatv("'{0}' is used as a callback, so its caller cannot be known", function);
-    case Outcome::program_ends:
+    case PathEnd::program_ends:
       return "the program ends";
-    case Outcome::kernel_ends:
+    case PathEnd::kernel_ends:
       return formatv("kernel '{0}' ends, and the host cannot see the status", function);
   }
   return {};
@@ -97,8 +97,8 @@ Finding start_finding(Program& program, Rule rule, Place origin, const Trail& tr
       .rule = rule, .location = program.locate(origin), .function = program.identity(origin.function).name};
   for (const Event& event : trail.events)
     finding.notes.push_back({program.locate(event.place), say_event(program, event)});
-  const Node& end = trail.end;
-  finding.notes.push_back({end.outcome == Outcome::unknown_caller
+  const PathNode& end = trail.end;
+  finding.notes.push_back({end.outcome == PathEnd::unknown_caller
                                ? *program.callers(end.place.function).escape
                                : program.locate(end.place),
                            say_end(program, end)});
@@ -120,7 +120,7 @@ Site describe_site(Program& program, Place launch, const Trail& trail) {
   const Place place = trail.is_finding() ? trail.end.place : place_of_check(trail);
   const Location where = program.locate(place);
   const std::string position = formatv("{0}:{1}", llvm::sys::path::filename(where.file), where.line);
-  if (trail.end.outcome == Outcome::used) {
+  if (trail.end.outcome == PathEnd::used) {
     site.reason = formatv("checked in '{0}' at {1}", program.identity(place.function).name, position);
   } else {
     site.reason += " (" + position + ")";
@@ -144,7 +144,7 @@ Finding describe_launch(Program& program, Place launch, const Trail& trail) {
   } else if (finding.rule == Rule::sync_only_check) {
     finding.message =
         "only a wait is checked after " + what + ", and a wait returns success after a refused launch";
-  } else if (trail.end.outcome == Outcome::late) {
+  } else if (trail.end.outcome == PathEnd::late) {
     finding.message = what + " is not checked before the next CUDA call";
   } else {
     const bool partly = std::ranges::any_of(trail.events, [](const Event& event) {
