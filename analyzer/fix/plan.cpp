@@ -59,7 +59,7 @@ std::optional<FixPlanner::Check> FixPlanner::choose(FunctionId function, const F
   for (const unsigned index : place.idioms) {
     const Idiom& idiom = facts.idioms[index];
     if ((idiom.kind == Idiom::Kind::takes_driver_status) == place.is_driver_call &&
-        !(must_wrap && idiom.kind == Idiom::Kind::reads_last_error))
+        (!must_wrap || idiom.kind != Idiom::Kind::reads_last_error))
       idioms.push_back(&idiom);
   }
   std::ranges::sort(idioms, std::greater(), [&](const Idiom* idiom) {

@@ -2,6 +2,7 @@
 target_sources(
   watchdog-analyzer
   PRIVATE actions.cpp
+          callables.cpp
           calls.cpp
           collect.cpp
           conditionals.cpp

@@ -68,15 +68,16 @@ Actions::Steps Actions::of(const CFGElement& element) {
     add_statement(*statement->getStmt());
   } else if (const auto start = element.getAs<CFGInitializer>()) {
     const CXXCtorInitializer* initializer = start->getInitializer();
-    add_store({.storage = initializer->getAnyMember()}, initializer->getInit(),
+    // An object that only wraps a status is its constructor's result, and its user has to look at it.
+    const bool only_wraps =
+        pass_.survey.destructors_of(cast<CXXMethodDecl>(function_).getFunctionObjectParameterType()).empty();
+    add_store({only_wraps ? return_slot : no_slot, true, initializer->getAnyMember()}, initializer->getInit(),
               initializer->getSourceLocation());
   } else if (const auto end = element.getAs<CFGAutomaticObjDtor>()) {
-    if (!end->getVarDecl()->getType()->isDependentType())
-      add_implicit_call(end->getDestructorDecl(pass_.unit.ast), end->getVarDecl()->getLocation(),
-                        variables_.slot_of(*end->getVarDecl()));
+    for (const FunctionDecl* destructor : pass_.survey.destructors_of(end->getVarDecl()->getType()))
+      add_implicit_call(*destructor, *end->getVarDecl());
   } else if (const auto cleanup = element.getAs<CFGCleanupFunction>()) {
-    add_implicit_call(cleanup->getFunctionDecl(), cleanup->getVarDecl()->getLocation(),
-                      variables_.slot_of(*cleanup->getVarDecl()));
+    add_implicit_call(*cleanup->getFunctionDecl(), *cleanup->getVarDecl());
   }
   return std::exchange(steps_, {});
 }
@@ -185,10 +186,10 @@ void Actions::add_own_call(const Call& call, Step step) {
   add(std::move(step), location, call.expression);
 }
 
-void Actions::add_implicit_call(const FunctionDecl* function, SourceLocation location, Slot object) {
-  if (!function || !pass_.survey.matters(*function)) return;
-  if (object != no_slot) add({.action = Action::use, .values = {object}}, location);
-  add({.action = Action::call, .callees = {pass_.tables.callee(*function)}}, location);
+void Actions::add_implicit_call(const FunctionDecl& function, const VarDecl& object) {
+  add({.action = Action::use, .values = {variables_.slot_of(object)}}, object.getLocation());
+  if (pass_.survey.matters(function))
+    add({.action = Action::call, .callees = {pass_.tables.callee(function)}}, object.getLocation());
 }
 
 // exit(0) ends the program as a success, and so does exit(code) unless a branch or a caller chose it.

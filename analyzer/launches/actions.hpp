@@ -55,7 +55,7 @@ class Actions {
   void add_store(const Variables::Destination& destination, const clang::Expr* value,
                  clang::SourceLocation location);
   void add_flag_updates(const clang::ValueDecl* variable, const clang::Expr* value);
-  void add_implicit_call(const clang::FunctionDecl* function, clang::SourceLocation location, Slot object);
+  void add_implicit_call(const clang::FunctionDecl& function, const clang::VarDecl& object);
   void add(Step step, clang::SourceLocation location, const clang::Expr* call = nullptr);
   void add_debug_use(const DebugCheck& check, std::vector<Slot> values);
   bool ends_normally(const Call& call) const;

@@ -113,7 +113,7 @@ std::vector<BuildBranches> DebugCode::read_conditionals() {
     const bool may_differ =
         debug_macro_values(text).has_value() ||
         llvm::any_of(derived_macros_.keys(), [&](StringRef m) { return text.contains(m); });
-    if (!may_differ || !seen.insert(text.data()).second) continue;
+    if (!may_differ || !seen.insert(text.begin()).second) continue;
     llvm::append_range(found, find_build_branches(file_tokens_.emplace_back(tokenize(text)),
                                                   [this](StringRef macro) { return values_of(macro); }));
   }

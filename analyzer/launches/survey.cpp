@@ -1,7 +1,6 @@
 #include "launches/survey.hpp"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 
@@ -12,69 +11,13 @@ namespace {
 
 using namespace clang;
 
-/// A function type without what a pointer to it may drop, such as noexcept.
-const Type* signature(QualType type, const ASTContext& ast) {
-  const auto* prototype = type.isNull() ? nullptr : type->getAs<FunctionProtoType>();
-  if (!prototype) return nullptr;
-  return ast.getFunctionType(prototype->getReturnType(), prototype->getParamTypes(), {})
-      .getCanonicalType()
-      .getTypePtr();
-}
-
-const Type* pointee_signature(QualType type, const ASTContext& ast) {
-  return signature(!type.isNull() && type->isPointerType() ? type->getPointeeType() : type, ast);
-}
-
-/// For a member of std::function<F>: F.
-const Type* wrapped_signature(const FunctionDecl* member, const ASTContext& ast) {
-  const auto* owner = member ? dyn_cast<ClassTemplateSpecializationDecl>(member->getParent()) : nullptr;
-  if (!owner || !owner->isInStdNamespace() || owner->getName() != "function") return nullptr;
-  return signature(owner->getTemplateArgs()[0].getAsType(), ast);
-}
-
-/// The signature of a call through a function pointer or a std::function.
-const Type* indirect_signature(const Call& call, const ASTContext& ast) {
-  if (call.function)
-    return call.function->getOverloadedOperator() == OO_Call ? wrapped_signature(call.function, ast)
-                                                             : nullptr;
-  QualType type = call.callee->getType();
-  if (type->isSpecificPlaceholderType(BuiltinType::BoundMember) && !call.callee->isTypeDependent())
-    type = Expr::findBoundMemberType(call.callee);
-  return pointee_signature(type, ast);
-}
-
-const Expr* without_address_of(const Expr* expression) {
-  expression = expression->IgnoreParenCasts();
-  const auto* address = dyn_cast<UnaryOperator>(expression);
-  return address && address->getOpcode() == UO_AddrOf ? address->getSubExpr()->IgnoreParens() : expression;
-}
-
-/// The code that runs if the value is called: a named function, or a lambda's body.
-Survey::Functions callables(const Expr* value) {
-  if (const auto* reference = dyn_cast<DeclRefExpr>(without_address_of(value)))
-    if (const auto* function = dyn_cast<FunctionDecl>(reference->getDecl()))
-      return {function->getCanonicalDecl()};
-  const CXXRecordDecl* closure = value->getType()->getAsCXXRecordDecl();
-  if (!closure || !closure->isLambda()) return {};
-  Survey::Functions bodies{closure->getLambdaCallOperator()};
-  if (const FunctionTemplateDecl* generic = closure->getDependentLambdaCallOperator())
-    llvm::append_range(bodies, generic->specializations());
-  return bodies;
-}
-
-/// std::for_each, std::invoke, std::visit and the like: they call their argument before they return.
-bool calls_argument_in_place(const Call& call) {
-  return call.function && call.function->isInStdNamespace() && !passes_value_on(call) &&
-         !call.name.starts_with("make_") && !call.name.starts_with("bind") && !call.name.starts_with("at") &&
-         !llvm::is_contained({"async", "ref", "cref", "signal", "mem_fn"}, call.name);
-}
-
-/// The member, global variable or function that the expression names.
+/// The member, function, global variable or local status that the expression names.
 const Decl* storage_of(const Expr& expression) {
   if (const auto* member = dyn_cast<MemberExpr>(&expression))
     return member->getMemberDecl()->getCanonicalDecl();
   const ValueDecl* named = cast<DeclRefExpr>(expression).getDecl();
-  return named->getParentFunctionOrMethod() ? nullptr : named->getCanonicalDecl();
+  return named->getParentFunctionOrMethod() && !is_status_type(named->getType()) ? nullptr
+                                                                                 : named->getCanonicalDecl();
 }
 
 }  // namespace
@@ -114,17 +57,21 @@ void Survey::look_at(const Stmt* code, const FunctionDecl* function) {
     } else if (const auto* declarations = dyn_cast<DeclStmt>(&statement); declarations && function) {
       for (const Decl* decl : declarations->decls()) {
         const auto* variable = dyn_cast<VarDecl>(decl);
-        const CXXRecordDecl* type = variable ? variable->getType()->getAsCXXRecordDecl() : nullptr;
-        if (const FunctionDecl* destructor = type && type->hasDefinition() ? type->getDestructor() : nullptr)
-          callers_[destructor->getCanonicalDecl()].push_back(function);
+        for (const FunctionDecl* destructor : variable ? destructors_of(variable->getType()) : Functions())
+          callers_[destructor].push_back(function);
       }
+    } else if (const auto* lambda = dyn_cast<LambdaExpr>(&statement)) {
+      // To capture by reference is not yet to read.
+      for (const Expr* capture : lambda->capture_inits())
+        if (isa_and_nonnull<DeclRefExpr>(capture)) accounted_for_.insert(capture);
     } else if (isa<CXXThrowExpr>(statement) && function) {
       seeds_.push_back(function);
     } else if (isa<DeclRefExpr, MemberExpr>(statement) && !accounted_for_.erase(cast<Expr>(&statement))) {
       const Decl* storage = storage_of(cast<Expr>(statement));
       const auto* named = dyn_cast_or_null<FunctionDecl>(storage);
       if (named && !is_kernel(*named))
-        addresses_[signature(named->getType(), unit_.ast)].push_back({named, statement.getBeginLoc()});
+        addresses_[pointee_signature(named->getType(), unit_.ast)].push_back(
+            {named, statement.getBeginLoc()});
       if (storage) read_storage_.insert(storage);
     }
   });
@@ -143,7 +90,10 @@ void Survey::look_at_call(const Call& call, const FunctionDecl* caller) {
   if (action != Action::nothing || !call.function || passes_value_on(call)) return;
 
   const FunctionDecl* callee = call.function->getCanonicalDecl();
-  if (caller) callers_[callee].push_back(caller);
+  if (caller) {
+    callers_[callee].push_back(caller);
+    for (const FunctionDecl* constructor : constructors_behind(call)) callers_[constructor].push_back(caller);
+  }
   if (!caller) escapes_.push_back({callee, location});
   if (const Type* type = pointee_signature(callee->getReturnType(), unit_.ast)) {
     const Functions lambda =
@@ -196,6 +146,7 @@ void Survey::link_indirect_calls() {
 Survey::Handovers Survey::indirect_targets(const Call& call) const {
   if (const Type* type = indirect_signature(call, unit_.ast)) return addresses_.lookup(type);
   Handovers targets;
+  for (const FunctionDecl* constructor : constructors_behind(call)) targets.push_back({constructor, {}});
   if (!calls_argument_in_place(call)) return targets;
   for (const Expr* argument : call.arguments)
     for (const FunctionDecl* target : callables(argument))
@@ -206,6 +157,23 @@ Survey::Handovers Survey::indirect_targets(const Call& call) const {
 Survey::Handovers Survey::returned_by(const FunctionDecl& function) const {
   const Type* type = pointee_signature(function.getReturnType(), unit_.ast);
   return type ? addresses_.lookup(type) : Handovers();
+}
+
+Functions Survey::destructors_of(QualType type) const {
+  Functions destructors;
+  const CXXRecordDecl* record = type.getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  record = record ? record->getDefinition() : nullptr;
+  if (!record || record->isInvalidDecl() || record->hasTrivialDestructor() ||
+      !unit_.sources.has_bodies(record->getLocation()))
+    return destructors;
+  if (const CXXDestructorDecl* own = record->getDestructor(); own && own->isUserProvided())
+    destructors.push_back(own->getCanonicalDecl());
+  for (const FieldDecl* member : record->fields())
+    if (!member->getType()->isReferenceType() && !record->isUnion())
+      llvm::append_range(destructors, destructors_of(member->getType()));
+  for (const CXXBaseSpecifier& base : record->bases())
+    llvm::append_range(destructors, destructors_of(base.getType()));
+  return destructors;
 }
 
 bool Survey::is_defined_here(const FunctionDecl& function) const {
@@ -254,7 +222,8 @@ llvm::StringSet<> Survey::readers() const {
 }
 
 bool Survey::may_be_read(const ValueDecl& storage) const {
-  if (read_storage_.contains(storage.getCanonicalDecl()) || storage.getParentFunctionOrMethod()) return true;
+  if (read_storage_.contains(storage.getCanonicalDecl())) return true;
+  if (isa<VarDecl>(storage) && storage.getParentFunctionOrMethod()) return !is_status_type(storage.getType());
   // What a header declares, or what has external linkage, other units can read.
   return !unit_.ast.getSourceManager().isInMainFile(storage.getCanonicalDecl()->getLocation()) ||
          (isa<VarDecl>(storage) && storage.isExternallyVisible());

@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "launches/calls.hpp"
+#include "launches/callables.hpp"
 #include "parse/parsed_unit.hpp"
 
 namespace watchdog::lint {
@@ -17,7 +17,6 @@ namespace watchdog::lint {
 /// All functions here are canonical declarations.
 class Survey {
  public:
-  using Functions = llvm::SmallVector<const clang::FunctionDecl*, 2>;
   /// Where a function becomes a value.
   struct Handover {
     const clang::FunctionDecl* function;
@@ -44,15 +43,19 @@ class Survey {
   /// The names of the functions that may read the last-error status.
   llvm::StringSet<> readers() const;
 
-  /// What a call may reach through a function pointer, a std::function or a standard algorithm.
+  /// What a call may reach through a function pointer, a std::function, a standard algorithm or
+  /// std::make_unique.
   Handovers indirect_targets(const Call& call) const;
   /// The functions of which `function` may return one.
   Handovers returned_by(const clang::FunctionDecl& function) const;
 
+  /// The written destructors that run for an object: its own, and those of its members and bases.
+  Functions destructors_of(clang::QualType type) const;
+
   /// Where functions are handed to code that is out of sight.
   const Handovers& escapes() const { return escapes_; }
 
-  /// Whether any code may read a member or a variable that outlives its function.
+  /// Whether any code may read a member, or a variable that is static or shared with a lambda.
   bool may_be_read(const clang::ValueDecl& storage) const;
 
  private:

@@ -17,7 +17,8 @@ Variables::Variables(const FunctionDecl& function) : function_(function) {
 }
 
 Slot Variables::slot_of(const ValueDecl& variable) {
-  const auto* local = dyn_cast<VarDecl>(&variable);
+  const auto* binding = dyn_cast<BindingDecl>(&variable);
+  const auto* local = dyn_cast_or_null<VarDecl>(binding ? binding->getDecomposedDecl() : &variable);
   if (!local || !local->hasLocalStorage() || captured_.contains(local)) return no_slot;
   if (local->getDeclContext() != &function_ && !llvm::is_contained(function_.parameters(), local))
     return no_slot;
@@ -76,7 +77,7 @@ Variables::Destination Variables::locate(const Expr& expression, bool dereferenc
   if (const auto* reference = dyn_cast<DeclRefExpr>(place)) {
     const ValueDecl* variable = reference->getDecl();
     const bool is_alias = leaves_variable || variable->getType()->isReferenceType();
-    if (!is_alias) return {slot_of(*variable), false, variable};
+    if (!is_alias) return {slot_of(*variable), isa<BindingDecl>(variable), variable};
     const Slot slot = isa<ParmVarDecl>(variable) ? slot_of(*variable) : no_slot;
     if (slot != no_slot && !llvm::is_contained(outputs_, slot)) outputs_.push_back(slot);
     return {slot};

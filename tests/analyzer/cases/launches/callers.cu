@@ -1,6 +1,7 @@
 // A check may sit in the callers, if all of them have one.
 #include <algorithm>
 #include <functional>
+#include <memory>
 #include <thread>
 
 #include "check.cuh"
@@ -103,4 +104,18 @@ void through_the_standard_library(float** buffers) {
   // Each thread has a last-error status of its own.
   std::thread([&] { scale<<<1, 32>>>(buffers[0]); }).join();  // expect: unchecked-launch
   CHECK(cudaGetLastError());
+}
+
+struct Buffer {
+  explicit Buffer(float* v) {
+    scale<<<1, 32>>>(v);  // proved
+  }
+  Buffer(float* v, int blocks) {
+    scale<<<blocks, 32>>>(v);  // expect: unchecked-launch "returns to 'through_factories'"
+  }
+};
+void through_factories(float* v) {
+  const auto first = std::make_unique<Buffer>(v);
+  CHECK(cudaGetLastError());
+  const auto second = std::make_shared<Buffer>(v, 2);
 }

@@ -132,3 +132,14 @@ void scope_guards(float* v, bool quick) {
   }
   scale<<<1, 32>>>(v);  // expect: unchecked-launch
 }
+
+struct Session {
+  LaunchGuard guard;
+};
+struct NamedSession : Session {
+  ~NamedSession() { std::puts("done"); }
+};
+void guard_in_a_member_of_a_base(float* v) {
+  const NamedSession session;
+  scale<<<1, 32>>>(v);  // proved
+}

@@ -119,3 +119,46 @@ void read_by_a_default_argument(float* v) {
   scale<<<1, 32>>>(v);  // proved
   verify();
 }
+
+struct Result {
+  cudaError_t status;
+  int blocks;
+};
+static Result in_an_aggregate(float* v) {
+  scale<<<1, 32>>>(v);  // proved
+  return {cudaGetLastError(), 1};
+}
+
+class Status {
+ public:
+  Status(cudaError_t code) : code_(code) {}
+  bool ok() const { return code_ == cudaSuccess; }
+
+ private:
+  cudaError_t code_;
+};
+static Status wrapped_and_tested(float* v) {
+  scale<<<1, 32>>>(v);  // proved
+  return cudaGetLastError();
+}
+static Status wrapped_and_dropped(float* v) {
+  scale<<<1, 32>>>(v);  // expect: unchecked-launch "drops the status"
+  return cudaGetLastError();
+}
+
+void unwraps(float* v) {
+  const auto [status, blocks] = in_an_aggregate(v);
+  CHECK(status);
+  if (!wrapped_and_tested(v).ok()) std::abort();
+  wrapped_and_dropped(v);
+}
+
+void shared_with_a_lambda(float* v) {
+  cudaError_t tested = cudaSuccess;
+  cudaError_t forgotten = cudaSuccess;
+  scale<<<1, 32>>>(v);  // proved
+  [&] { tested = cudaGetLastError(); }();
+  CHECK(tested);
+  scale<<<1, 32>>>(v);  // expect: unchecked-launch
+  [&] { forgotten = cudaGetLastError(); }();
+}
