@@ -57,7 +57,7 @@ function(watchdog_guard_lint)
 endfunction()
 
 # A generator expression for the absolute paths of a target's sources, those added later included.
-# Sources that the build makes are also appended to the list `generated_list`.
+# Those that the build may have to make first are appended to the list `generated_list`.
 function(_watchdog_guard_compiled_sources target result generated_list)
   get_target_property(source_directory "${target}" SOURCE_DIR)
   get_target_property(binary_directory "${target}" BINARY_DIR)
@@ -67,14 +67,13 @@ function(_watchdog_guard_compiled_sources target result generated_list)
   foreach(source IN LISTS listed)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${source_directory}" OUTPUT_VARIABLE in_source_tree)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${binary_directory}" OUTPUT_VARIABLE in_build_tree)
-    get_property(is_generated SOURCE "${in_build_tree}" TARGET_DIRECTORY "${target}" PROPERTY GENERATED)
-    if(is_generated)
-      list(APPEND ${generated_list} "${in_build_tree}")
-    endif()
     # CMake takes a relative name that the source tree lacks from the build tree.
     if(NOT IS_ABSOLUTE "${source}" AND NOT EXISTS "${in_source_tree}")
       string(REGEX REPLACE "[^A-Za-z0-9_/-]" "." pattern "${source}")
       set(sources "$<FILTER:${sources},EXCLUDE,^${pattern}$>$<SEMICOLON>${in_build_tree}")
+      list(APPEND ${generated_list} "${in_build_tree}")
+    elseif(IS_ABSOLUTE "${source}")
+      list(APPEND ${generated_list} "${source}")
     endif()
   endforeach()
   set(${result} "$<PATH:ABSOLUTE_PATH,$<FILTER:${sources},INCLUDE,\\.(cu|c|cc|cpp|cxx)$>,${source_directory}>" PARENT_SCOPE)

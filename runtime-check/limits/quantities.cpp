@@ -35,22 +35,20 @@ double parse_duration_ms(std::string_view text) {
   constexpr double day_ms = 24 * 3600e3;
   const auto [number, unit] = split(text);
   const double ms = units.contains(unit) ? number * units.at(unit) : NAN;
-  if (!(ms > 0 && ms <= day_ms)) refuse(text, "a time such as 2s or 500ms, above zero and at most a day");
-  return ms;
+  if (ms > 0 && ms <= day_ms) return ms;
+  refuse(text, "a time such as 2s or 500ms, above zero and at most a day");
 }
 
 double parse_margin(std::string_view text) {
   const auto [number, unit] = split(text);
-  if (unit != "%" || !(number >= 0 && number < 100))
-    refuse(text, "a margin such as 20%, from 0% to below 100%");
-  return number / 100;
+  if (unit == "%" && number >= 0 && number < 100) return number / 100;
+  refuse(text, "a margin such as 20%, from 0% to below 100%");
 }
 
 double parse_factor(std::string_view text) {
   const auto [number, unit] = split(text);
-  if (!unit.empty() || !(number > 0 && number <= 1e6))
-    refuse(text, "a factor such as 4, above 0 and at most 1000000");
-  return number;
+  if (unit.empty() && number > 0 && number <= 1e6) return number;
+  refuse(text, "a factor such as 4, above 0 and at most 1000000");
 }
 
 std::string format_duration(double ms) {

@@ -96,8 +96,8 @@ std::optional<std::uint64_t> forecast_blocks(const TimesBySize& times, double bu
       std::ranges::min({fit_line(points, budget_ms), fit_power_law(points, budget_ms)}, {}, &Fit::error);
   const bool within_reach = fit.blocks >= points.front().x / least_growth && fit.blocks >= 1 &&
                             fit.blocks <= std::min(points.back().x * farthest_reach, 1e18);
-  if (!(fit.error <= tolerance && within_reach)) return std::nullopt;
-  return std::llround(fit.blocks);
+  if (fit.error <= tolerance && within_reach) return std::llround(fit.blocks);
+  return std::nullopt;
 }
 
 std::optional<std::string> describe_forecast(const Kernel& kernel) {

@@ -103,7 +103,9 @@ budget and the <span class="bad">solid line</span> its limit.</p>
 }
 
 std::string run_table(std::vector<Run> runs) {
-  std::ranges::stable_sort(runs, std::greater(), &Run::verdict);
+  std::ranges::sort(runs, [](const Run& left, const Run& right) {
+    return std::tie(right.verdict, left.name) < std::tie(left.verdict, right.name);
+  });
   std::string html =
       "<h2>Runs</h2>\n<table><tr><th>Run<th>Verdict<th class=\"number\">Longest<th>Held to</tr>\n";
   for (const Run& run : runs) {

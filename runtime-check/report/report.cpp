@@ -33,7 +33,9 @@ std::vector<Kernel> worst_first(const std::vector<Kernel>& kernels) {
   std::vector<Kernel> sorted;
   sorted.reserve(merged.size());
   for (auto& [key, kernel] : merged) sorted.push_back(std::move(kernel));
-  std::ranges::stable_sort(sorted, {}, &Kernel::headroom);
+  std::ranges::sort(sorted, {}, [](const Kernel& kernel) {
+    return std::pair(kernel.headroom(), std::string_view(kernel.name));
+  });
   return sorted;
 }
 

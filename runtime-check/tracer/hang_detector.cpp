@@ -1,7 +1,7 @@
 #include "tracer/hang_detector.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <boost/range/adaptor/reversed.hpp>
 #include <span>
 #include <unordered_set>
 
@@ -18,14 +18,14 @@ std::vector<Unfinished> drop_finished(const std::vector<PendingKernel>& pending,
                                       const MarksByLaunch& all_marks) {
   std::vector<Unfinished> unfinished;
   std::unordered_set<std::uint64_t> passed_streams;
-  for (auto kernel = pending.rbegin(); kernel != pending.rend(); ++kernel) {
-    const auto found = all_marks.find(kernel->launch);
+  for (const PendingKernel& kernel : boost::adaptors::reverse(pending)) {
+    const auto found = all_marks.find(kernel.launch);
     const LaunchMarks marks = found == all_marks.end() ? LaunchMarks{} : found->second;
     // A graph's kernels may run on streams of the driver's own, so their order says nothing.
-    const bool overtaken = !marks.graph && passed_streams.contains(kernel->stream);
-    if (marks.after != Mark::passed && !overtaken) unfinished.push_back({*kernel, marks});
+    const bool overtaken = !marks.graph && passed_streams.contains(kernel.stream);
+    if (marks.after != Mark::passed && !overtaken) unfinished.push_back({kernel, marks});
     if (!marks.graph && (marks.before == Mark::passed || marks.after == Mark::passed)) {
-      passed_streams.insert(kernel->stream);
+      passed_streams.insert(kernel.stream);
     }
   }
   std::ranges::reverse(unfinished);

@@ -31,6 +31,7 @@ struct PendingKernel {
   std::uint64_t stream = 0;
   const char* name = "";
   Dimensions grid{};
+  std::size_t position = 0;  ///< Orders the kernels of one launch, which CUPTI records in dependency order.
 };
 
 enum class Mark { none, ahead, passed };

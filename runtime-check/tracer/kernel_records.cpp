@@ -80,11 +80,15 @@ std::vector<PendingKernel> KernelRecords::pending() const {
                                  .launch = record.correlationId,
                                  .stream = std::uint64_t{record.contextId} << 32 | record.streamId,
                                  .name = record.name,
-                                 .grid = grid_of(record)};
+                                 .grid = grid_of(record),
+                                 .position = kernels.size()};
       if (kernel.launch != 0 && kernel.name != nullptr) kernels.push_back(kernel);  // else half written
     }
   }
-  std::ranges::stable_sort(kernels, launched_before, &PendingKernel::launch);
+  std::ranges::sort(kernels, [](const PendingKernel& left, const PendingKernel& right) {
+    return left.launch == right.launch ? left.position < right.position
+                                       : launched_before(left.launch, right.launch);
+  });
   return kernels;
 }
 

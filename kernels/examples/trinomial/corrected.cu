@@ -14,13 +14,14 @@ __global__ void price_options(const Option* options, float* prices, watchdog_gua
   if (threadIdx.x == 0) prices[blockIdx.x] = price;
 }
 
-void price(const Option* options, float* prices, int count) {
+void price(const Option* options, float* prices, float* results, int count) {
   const watchdog_guard::DeadlineMonitor monitor;
   const auto launch = [&](std::size_t first, std::size_t size) {
     price_options<<<size, threads>>>(options + first, prices + first, monitor.limit(/*ms=*/100));
     WATCHDOG_GUARD_CHECK_LAUNCH();
   };
   WATCHDOG_GUARD_CHECK(watchdog_guard::run_in_slices(count, launch));
+  WATCHDOG_GUARD_CHECK(cudaMemcpy(results, prices, count * sizeof(float), cudaMemcpyDeviceToHost));
   if (monitor.missed()) {
     std::fputs("the implied volatility of some option did not converge\n", stderr);
     std::exit(EXIT_FAILURE);

@@ -11,11 +11,11 @@ __global__ void price_options(const Option* options, float* prices) {
   if (threadIdx.x == 0) prices[blockIdx.x] = price;
 }
 
-void price(const Option* options, float* prices, int count) {
+void price(const Option* options, float* prices, float* results, int count) {
   // Fault 2: one launch for the whole book, however large.
-  // Fault 3: nothing checks the launch.
+  // Fault 3: nothing is checked, so a refused or reset launch just gives wrong prices.
   price_options<<<count, threads>>>(options, prices);
-  cudaDeviceSynchronize();
+  cudaMemcpy(results, prices, count * sizeof(float), cudaMemcpyDeviceToHost);
 }
 
 int main(int argc, char** argv) { return price_books(argc, argv, price); }

@@ -57,9 +57,9 @@ __device__ inline float price_on_tree(const Option& option, float volatility) {
   return values[0][0];
 }
 
-/// Prices as many options as each argument says. `price` takes device arrays, and waits for its kernels.
+/// Prices as many options as each argument says. `price` fills `prices` on the device and `results` here.
 inline int price_books(int argc, char** argv,
-                       void (*price)(const Option* options, float* prices, int count)) {
+                       void (*price)(const Option* options, float* prices, float* results, int count)) {
   for (int argument = 1; argument < argc; ++argument) {
     const int count = std::atoi(argv[argument]);
     if (count <= 0) break;
@@ -72,10 +72,9 @@ inline int price_books(int argc, char** argv,
     WATCHDOG_GUARD_CHECK(cudaMalloc(&options, count * sizeof(Option)));
     WATCHDOG_GUARD_CHECK(cudaMalloc(&prices, count * sizeof(float)));
     WATCHDOG_GUARD_CHECK(cudaMemcpy(options, book.data(), count * sizeof(Option), cudaMemcpyHostToDevice));
-    price(options, prices, count);
-    WATCHDOG_GUARD_CHECK(cudaMemcpy(results.data(), prices, count * sizeof(float), cudaMemcpyDeviceToHost));
-    WATCHDOG_GUARD_CHECK(cudaFree(options));
-    WATCHDOG_GUARD_CHECK(cudaFree(prices));
+    price(options, prices, results.data(), count);
+    cudaFree(options);
+    cudaFree(prices);
 
     double total = 0;
     for (const float result : results) total += result;

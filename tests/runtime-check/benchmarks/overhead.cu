@@ -47,7 +47,9 @@ int workload(const std::string& name) {
   int kilohertz = 0;
   WATCHDOG_GUARD_CHECK(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, 0));
   const auto launch = [&] { name == "busy" ? busy<<<1, 1>>>(kilohertz / 10) : empty<<<1, 1>>>(); };
-  double microseconds = microseconds_a_launch(1, launch);
+  // The guard reports at once after a process's first waits. That counts towards the cost of a process.
+  double microseconds = 0;
+  for (int wait = 0; wait < 50; ++wait) microseconds = microseconds_a_launch(1, launch);
   if (name != "process") {
     // A batch is long enough to hold flushes. The median leaves out warming up, and bursts of noise.
     std::vector<double> batches(name == "busy" ? 5 : 15);
@@ -89,7 +91,7 @@ int main(int argc, char** argv) {
       {"empty", "empty launch, us"}, {"busy", "100 us kernel, us"}, {"process", "whole process, s"}};
   for (const auto& [name, label] : workloads) {
     std::map<std::string, std::vector<double>> samples;
-    for (int round = 0; round < (name == "empty" ? 11 : 3); ++round) {
+    for (int round = 0; round < (name == "empty" ? 11 : name == "busy" ? 3 : 7); ++round) {
       for (const auto& tool : tools) {
         double result = 0;
         const std::string command = tool.second + R"( "$SELF" --workload )" + name;
