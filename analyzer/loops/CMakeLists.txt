@@ -1,1 +1,30 @@
-target_sources(watchdog-analyzer PRIVATE join.cpp judge.cpp)
+target_sources(
+  watchdog-analyzer
+  PRIVATE explain/diagnosis.cpp
+          explain/trips.cpp
+          join.cpp
+          judge.cpp
+          model/build.cpp
+          model/callees.cpp
+          model/calls.cpp
+          model/expressions.cpp
+          model/intrinsics.cpp
+          model/loops.cpp
+          model/memory.cpp
+          model/operators.cpp
+          model/statements.cpp
+          prover/assumptions.cpp
+          prover/counters.cpp
+          prover/invariants.cpp
+          prover/prover.cpp
+          prover/ranking.cpp
+          prover/real_counters.cpp
+          prover/smt.cpp
+          prover/solver.cpp
+          prover/witness.cpp
+          terms/arithmetic.cpp
+          terms/conditions.cpp
+          terms/print.cpp
+          terms/reals.cpp
+          terms/term.cpp
+          terms/terms.cpp)

@@ -171,7 +171,9 @@ void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::
 void DialectAction::ExecuteAction() {
   clang::CompilerInstance& compiler = getCompilerInstance();
   compiler.createSema(getTranslationUnitKind(), nullptr);
-  if (unit.language == Language::nvcc_cuda) {
+  if (unit.language == Language::nvcc_cuda && !compiler.getPreprocessorOpts().ImplicitPCHInclude.empty()) {
+    compiler.getSema().GlobalNewDeleteDeclared = true;
+  } else if (unit.language == Language::nvcc_cuda) {
     // Clang would declare one operator new for each side, and the one in <new> could match neither.
     compiler.getLangOpts().CUDA = false;
     compiler.getSema().DeclareGlobalNewDelete();

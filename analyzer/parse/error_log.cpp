@@ -32,6 +32,7 @@ constexpr unsigned harmless_errors[] = {
     diag::err_cuda_host_shared,
     diag::err_ref_bad_target,
     diag::err_attribute_not_type_attr,
+    diag::err_attributes_are_not_compatible,
     diag::err_keyword_not_supported_on_target,
 };
 

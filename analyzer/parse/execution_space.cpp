@@ -31,7 +31,9 @@ const clang::FunctionDecl* function_around(const clang::FunctionDecl& function) 
 
 }  // namespace
 
-bool is_kernel(const clang::FunctionDecl& function) { return function.hasAttr<clang::CUDAGlobalAttr>(); }
+bool is_kernel(const clang::FunctionDecl& function) {
+  return llvm::any_of(function.redecls(), [](const clang::Decl* each) { return each->hasAttr<clang::CUDAGlobalAttr>(); });
+}
 
 bool runs_on_device(const clang::FunctionDecl& function) {
   if (is_kernel(function) || is_declared<clang::CUDADeviceAttr>(function, "device")) return true;

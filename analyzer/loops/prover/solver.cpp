@@ -1,0 +1,105 @@
+#include "loops/prover/solver.hpp"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/ADT/StringMap.h>
+#include <z3++.h>
+
+#include <mutex>
+
+#include "loops/prover/smt.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+constexpr unsigned questions_for_a_loop = 400;
+constexpr unsigned steps_for_a_question = 400'000;
+/// Premises count if a chain of this many shared unknowns leads to them from the claim.
+constexpr int premise_reach = 3;
+
+z3::check_result check(z3::context& context, const std::string& text, unsigned steps) {
+  try {
+    z3::solver solver(context, z3::solver::simple());
+    solver.set("rlimit", steps);
+    solver.set("ctrl_c", false);
+    solver.from_string(text.c_str());
+    return solver.check();
+  } catch (const z3::exception&) {
+    return z3::unknown;
+  }
+}
+
+z3::check_result ask_z3(const std::string& text) {
+  // A context takes longer to make than most questions take, but what it has seen sways the count of steps.
+  // So the verdict that a question is too hard comes from a new one.
+  thread_local z3::context used;
+  const z3::check_result quick = check(used, text, steps_for_a_question / 20);
+  if (quick != z3::unknown) return quick;
+  z3::context unused;
+  return check(unused, text, steps_for_a_question);
+}
+
+/// Loops come in few shapes, so most questions have been asked before, in some file.
+z3::check_result answer(const std::string& text) {
+  static std::mutex mutex;
+  static llvm::StringMap<z3::check_result> answers;
+  std::unique_lock lock(mutex);
+  if (const auto known = answers.find(text); known != answers.end()) return known->second;
+  lock.unlock();
+  const z3::check_result result = ask_z3(text);
+  lock.lock();
+  return answers[text] = result;
+}
+
+}  // namespace
+
+void Solver::renew_budget() {
+  questions_left_ = questions_for_a_loop;
+  ran_out_ = false;
+}
+
+const std::vector<Term>& Solver::unknowns_of(Term term) {
+  const auto [entry, added] = unknowns_.try_emplace(term);
+  if (added) {
+    walk(term, [&unknowns = entry->second](Term part) {
+      if (part->is_opaque()) unknowns.push_back(part);
+      return !part->is_opaque();
+    });
+  }
+  return entry->second;
+}
+
+bool Solver::refutes(Term condition) {
+  if (condition->is_constant()) return condition->is(0);
+  if (questions_left_ == 0) {
+    ran_out_ = true;
+    return false;
+  }
+  --questions_left_;
+  const std::optional<std::string> integers = to_smt(condition, Theory::integers);
+  const z3::check_result result = integers ? answer(*integers) : z3::unknown;
+  ran_out_ |= result == z3::unknown;
+  if (result == z3::unsat || !use_bits) return result == z3::unsat;
+  const std::optional<std::string> bits = to_smt(condition, Theory::bits);
+  return bits && answer(*bits) == z3::unsat;
+}
+
+bool Solver::proves(Term premise, Term claim) {
+  if (claim->is_constant() || premise->is(0)) return claim->is(1) || premise->is(0);
+  if (claim->op == Op::all) return llvm::all_of(claim->args, [&](Term part) { return proves(premise, part); });
+  std::vector<Term> chosen{terms_.negation(claim)};
+  if (terms_.all({premise, chosen.front()})->is(0)) return true;
+
+  std::vector<Term> others = conjuncts(premise);
+  llvm::SmallPtrSet<Term, 16> unknowns;
+  for (std::size_t known = 0, hop = 0; hop < premise_reach && known < chosen.size(); ++hop) {
+    for (; known < chosen.size(); ++known) unknowns.insert_range(unknowns_of(chosen[known]));
+    std::erase_if(others, [&](Term other) {
+      const bool bears = llvm::any_of(unknowns_of(other), [&](Term unknown) { return unknowns.contains(unknown); });
+      if (bears) chosen.push_back(other);
+      return bears;
+    });
+  }
+  return refutes(terms_.all(chosen));
+}
+
+}  // namespace watchdog::lint
