@@ -165,8 +165,8 @@ void Actions::add_call(const Call& call) {
   add(std::move(use), location);
   if (const Action action = pass_.survey.action_of(call); action != Action::nothing) {
     add({.action = action, .target = variables_.result_of(*call.expression)}, location, call.expression);
-  } else if (ends_normally(call)) {
-    add({.action = Action::end_program}, location);
+  } else if (const Truth success = exits_as_success(call); success != Truth::no) {
+    add({.action = Action::end_program, .truth = success}, location);
   }
 }
 
@@ -192,17 +192,18 @@ void Actions::add_implicit_call(const FunctionDecl& function, const VarDecl& obj
     add({.action = Action::call, .callees = {pass_.tables.callee(function)}}, object.getLocation());
 }
 
-// exit(0) ends the program as a success, and so does exit(code) unless a branch or a caller chose it.
-bool Actions::ends_normally(const Call& call) const {
-  if (call.name == "pthread_exit") return true;
+// A code that a branch or a caller chose may mean either.
+Truth Actions::exits_as_success(const Call& call) const {
+  if (call.name == "pthread_exit") return Truth::yes;
   if (!llvm::is_contained({"exit", "_exit", "_Exit", "quick_exit"}, call.name) || call.arguments.size() != 1)
-    return false;
+    return Truth::no;
   const Expr* code = call.arguments.front()->IgnoreParenImpCasts();
-  if (const auto constant = constant_value(*code, pass_.unit.ast)) return constant == 0;
-  if (isa<ConditionalOperator>(code)) return true;
-  if (const auto* variable = dyn_cast<DeclRefExpr>(code); variable && isa<ParmVarDecl>(variable->getDecl()))
-    return false;
-  return parents_.getParentIgnoreParens(call.expression) == function_.getBody();
+  if (const auto constant = constant_value(*code, pass_.unit.ast))
+    return constant == 0 ? Truth::yes : Truth::no;
+  const auto* variable = dyn_cast<DeclRefExpr>(code);
+  const bool is_chosen = (variable && isa<ParmVarDecl>(variable->getDecl())) ||
+                         parents_.getParentIgnoreParens(call.expression) != function_.getBody();
+  return is_chosen && !isa<ConditionalOperator>(code) ? Truth::unknown : Truth::yes;
 }
 
 void Actions::add_store(const Variables::Destination& destination, const Expr* value,

@@ -58,7 +58,7 @@ class Actions {
   void add_implicit_call(const clang::FunctionDecl& function, const clang::VarDecl& object);
   void add(Step step, clang::SourceLocation location, const clang::Expr* call = nullptr);
   void add_debug_use(const DebugCheck& check, std::vector<Slot> values);
-  bool ends_normally(const Call& call) const;
+  Truth exits_as_success(const Call& call) const;
   bool is_followed(const Call& call) const;
 
   const PassContext& pass_;

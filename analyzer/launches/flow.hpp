@@ -82,7 +82,7 @@ enum class Action : std::uint8_t {
   set_flag,
   /// The way back to the top of a loop.
   repeat,
-  /// Ends the program, and not as a failure.
+  /// Ends the program. `truth` says whether that is surely as a success; it is never surely a failure.
   end_program,
 };
 

@@ -109,7 +109,7 @@ PathEnd take_step(const Step& step, PathState& state) {
       state.debug_checked |= !state.debug_build && state.status.has_any(step.values);
       return PathEnd::open;
     case Action::end_program:
-      return PathEnd::program_ends;
+      return step.truth == Truth::yes ? PathEnd::program_ends : PathEnd::endless;
     case Action::nothing:
     case Action::call:
     case Action::set_flag:

@@ -59,7 +59,8 @@ enum class PathEnd : std::uint8_t {
   passed_on,
   /// Returned by a function whose callers are not known.
   returned,
-  /// The path may go round for ever. That counts only if no path leads to a use.
+  /// The path may go round for ever, or end the program as a success. That counts only if no path leads
+  /// to a use.
   endless,
   /// Another CUDA call comes first. That counts only under --strict.
   late,

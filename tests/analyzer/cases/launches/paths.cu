@@ -30,6 +30,11 @@ void exits_as_a_success(float* v, bool same) {
   std::exit(same ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
+void exits_through_a_helper(float* v) {
+  scale<<<1, 32>>>(v);  // expect: unchecked-launch "no path leads to a check"
+  die(EXIT_SUCCESS);
+}
+
 cudaError_t returns_another_failure(float* v, cudaEvent_t done) {
   scale<<<1, 32>>>(v);  // strict: unchecked-launch "before the next CUDA call"
   const cudaError_t recorded = cudaEventRecord(done);
