@@ -13,10 +13,11 @@ sources_and_flags() {
   shows 'made.cu:4:.*watchdog-unchecked-launch' 'late.cu:4:.*watchdog-unchecked-launch'
   lacks old.cu
 
-  "$CMAKE_PREFIX_PATH/bin/watchdog-lint" -p build build/old.cu --write-baseline build/baseline.json --fail-on never
-  fails run_ctest
-  result Passed watchdog-lint-checked watchdog-lint-adopted
+  fails run_ctest -E adopted
+  result Passed watchdog-lint-checked
   result Failed watchdog-lint-unchecked
+  succeeds run_ctest -R adopted -N -V
+  shows '"--baseline" "/.*/linted/baseline.json" "/.*/build/old.cu"'
 }
 
 wrong_arguments() {

@@ -16,4 +16,4 @@ target_sources(unchecked PRIVATE "${PROJECT_BINARY_DIR}/late.cu")
 
 configure_file(launch.cu old.cu COPYONLY)
 add_library(adopted OBJECT EXCLUDE_FROM_ALL old.cu)
-watchdog_guard_lint(TARGETS adopted BASELINE "${PROJECT_BINARY_DIR}/baseline.json")
+watchdog_guard_lint(TARGETS adopted BASELINE baseline.json)
