@@ -27,7 +27,7 @@ add_library(
   command/translate.cpp
   model/paths.cpp
   parse/arch_dependence.cpp
-  parse/chevrons.cpp
+  parse/source_repair.cpp
   parse/compiler.cpp
   parse/error_log.cpp
   parse/execution_space.cpp

@@ -3,7 +3,7 @@
 #include <llvm/Support/xxhash.h>
 
 #include "launches/tokens.hpp"
-#include "parse/chevrons.hpp"
+#include "parse/source_repair.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -91,7 +91,7 @@ Insertion include_check_header(StringRef text) {
 
 std::uint64_t fingerprint(StringRef text) {
   // The parser is given the text with its chevrons closed, which moves nothing else.
-  const std::optional<std::string> parsed = close_chevrons(text);
+  const std::optional<std::string> parsed = repair_source(text);
   return llvm::xxh3_64bits(parsed ? *parsed : text);
 }
 

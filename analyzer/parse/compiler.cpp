@@ -14,7 +14,7 @@
 
 #include "model/embedded.hpp"
 #include "model/paths.hpp"
-#include "parse/chevrons.hpp"
+#include "parse/source_repair.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -159,7 +159,7 @@ void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::
     // Preludes checks it, and allows more differences than Clang would.
     preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   }
-  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(disk_with_closed_chevrons());
+  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(repaired_disk());
   files->pushOverlay(memory);
 
   clang::CompilerInstance compiler(std::move(invocation));

@@ -71,8 +71,10 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   Problem problem{placed ? sources_->locate(location) : Location{}, std::string(message),
                   "if nvcc compiles this file, give its flags with -p BUILD_DIR or after --"};
   const bool in_library = placed && !problem.location.file.empty() && !sources_->is_own(location);
-  if (in_library && level != clang::DiagnosticsEngine::Fatal) {
-    if (!library_error) library_error = std::move(problem);
+  // GCC allows this. Clang drops the array, and with it any statement that names it.
+  const bool is_extension = id == diag::err_variable_object_no_init;
+  if ((in_library || is_extension) && level != clang::DiagnosticsEngine::Fatal) {
+    if (!tolerated_error) tolerated_error = std::move(problem);
   } else if (problems.size() < max_problems && !llvm::is_contained(problems, problem)) {
     problems.push_back(std::move(problem));
   }

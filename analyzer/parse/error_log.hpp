@@ -18,8 +18,9 @@ class ErrorLog : public clang::DiagnosticConsumer {
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
 
   std::vector<Problem> problems;
-  /// The first error in a library's header. It matters only if it cost own code a loop or a launch.
-  std::optional<Problem> library_error;
+  /// The first error that nvcc is unlikely to share, such as one in a library's header. It matters only
+  /// if it cost own code a loop or a launch.
+  std::optional<Problem> tolerated_error;
   /// Some error names what a newer toolkit has removed.
   bool wants_legacy = false;
 

@@ -109,7 +109,7 @@ class Consumer : public clang::ASTConsumer {
       job_.outcome.host_differs = dependence_->affects_host(unit);
       unit.host_side = job_.pass.may_serve_host && !job_.outcome.host_differs;
       const std::optional<clang::SourceLocation> unread = judge_loops(unit, job_.settings, job_.facts.loops);
-      if (job_.errors.library_error && job_.errors.problems.empty())
+      if (job_.errors.tolerated_error && job_.errors.problems.empty())
         report_loss(unread ? unread : first_lost(site_tokens_, unit));
     }
     launches_.collect(unit, job_.facts.launches);
@@ -120,8 +120,8 @@ class Consumer : public clang::ASTConsumer {
   void report_loss(std::optional<clang::SourceLocation> location) {
     if (!location) return;
     job_.errors.problems.push_back(
-        {sources_.locate(*location), "an error in a library's header left this unread"});
-    job_.errors.problems.push_back(*job_.errors.library_error);
+        {sources_.locate(*location), "the error below left this unread"});
+    job_.errors.problems.push_back(*job_.errors.tolerated_error);
   }
 
   Job& job_;

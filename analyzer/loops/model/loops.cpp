@@ -87,7 +87,7 @@ Loop* Executor::model_loop(llvm::ArrayRef<const Stmt*> text, SourceLocation loca
     loop.calls_unknown = unknown_calls_ != unknown_calls;
     finish_record(loop, written);
 
-    bool again = sketched_ != sketched || memory_.escaped_count() != escaped;
+    bool again = (first_run && sketched_ != sketched) || memory_.escaped_count() != escaped;
     for (const Memory::Write& write : llvm::ArrayRef(memory_.writes).drop_front(writes_before)) again |= widen(written, write, begin, terms_);
     memory_.writes.resize(writes_before);
     if (is_sketch || !again || model_.obstacle) break;

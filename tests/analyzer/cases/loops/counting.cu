@@ -82,3 +82,11 @@ __global__ void nests(float* v, int n) {
   for (int i = 0; i < n; ++i)                           // expect: unbounded-loop
     for (i = 0; i < 4; ++i) v[i] = 0;                   // clean
 }
+
+__global__ void deep_nest(float* v, int n) {
+  for (int a = 0; a < n; ++a)                        // proved
+    for (int b = 0; b < a; ++b)                      // proved
+      for (int c = 0; c < b; ++c)                    // proved
+        for (int d = 0; d < c; ++d)                  // proved
+          for (int e = 0; e < d; ++e) v[a + e] = 0;  // proved
+}

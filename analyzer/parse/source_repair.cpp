@@ -1,8 +1,8 @@
-#include "parse/chevrons.hpp"
+#include "parse/source_repair.hpp"
 
 #include <clang/Lex/Lexer.h>
 
-#include <algorithm>
+
 
 namespace watchdog::lint {
 namespace {
@@ -32,6 +32,22 @@ bool has_gap(StringRef source) {
   return false;
 }
 
+/// Whether `text` starts as in: ) "r"(
+bool lacks_comma(StringRef text) {
+  if (!text.consume_front(") ")) return false;
+  text = text.ltrim();
+  if (!text.consume_front("\"")) return false;
+  text = text.ltrim("=+");
+  return text.size() > 2 && text[1] == '"' && text.drop_front(2).ltrim().starts_with("(");
+}
+
+bool may_lack_comma(StringRef source) {
+  for (std::size_t at = source.find("asm"); at != StringRef::npos; at = source.find(") ", at + 1)) {
+    if (lacks_comma(source.drop_front(at))) return true;
+  }
+  return false;
+}
+
 class RepairedFile : public llvm::vfs::File {
  public:
   explicit RepairedFile(std::unique_ptr<File> file) : file_(std::move(file)) {}
@@ -44,7 +60,7 @@ class RepairedFile : public llvm::vfs::File {
                                                                bool terminated, bool is_volatile) override {
     auto buffer = file_->getBuffer(name, size, terminated, is_volatile);
     if (!buffer) return buffer;
-    const std::optional<std::string> repaired = close_chevrons((*buffer)->getBuffer());
+    const std::optional<std::string> repaired = repair_source((*buffer)->getBuffer());
     if (!repaired) return buffer;
     return llvm::MemoryBuffer::getMemBufferCopy(*repaired, name);
   }
@@ -66,8 +82,8 @@ class RepairingFileSystem : public llvm::vfs::ProxyFileSystem {
 
 }  // namespace
 
-std::optional<std::string> close_chevrons(StringRef source) {
-  if (!has_gap(source)) return std::nullopt;
+std::optional<std::string> repair_source(StringRef source) {
+  if (!has_gap(source) && !may_lack_comma(source)) return std::nullopt;
   const std::string original = source.str();
   std::string repaired = original;
   clang::LangOptions language;
@@ -85,17 +101,19 @@ std::optional<std::string> close_chevrons(StringRef source) {
     const std::size_t length = previous == "operator" ? 0 : triple_length(rest, chevron);
     previous = rest.take_front(token.getLength());
     if (token.is(clang::tok::semi)) in_launch = false;
+    if (lacks_comma(rest)) repaired[at + 1] = ',';
     // In "f<int>> >()" the first of the four closes the template arguments.
     if (length == 0 || (in_launch && rest.drop_front(length).ltrim().starts_with(">"))) continue;
-    char* start = repaired.data() + at;
-    std::stable_partition(start, start + length, [&](char letter) { return letter == chevron.front(); });
+    std::string gaps = rest.take_front(length).str();
+    std::erase(gaps, chevron.front());
+    repaired.replace(at, length, std::string(3, chevron.front()) + gaps);
     in_launch = !in_launch;
   }
   if (repaired == original) return std::nullopt;
   return repaired;
 }
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk_with_closed_chevrons() {
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> repaired_disk() {
   return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(llvm::vfs::getRealFileSystem());
 }
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <optional>
+#include <string>
+
+namespace watchdog::lint {
+
+/// Mends the syntax that nvcc accepts and Clang does not, keeping the length and every line number: gaps in
+/// chevrons, as in "kernel << <1, 2 >> > ()", and a missing comma between the operands of inline PTX.
+/// Gives nothing if there is nothing to mend.
+std::optional<std::string> repair_source(llvm::StringRef source);
+
+/// The disk, with repair_source applied to all that is read.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> repaired_disk();
+
+}  // namespace watchdog::lint
