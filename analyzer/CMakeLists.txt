@@ -25,6 +25,7 @@ add_library(
   command/options.cpp
   command/toolkit.cpp
   command/translate.cpp
+  model/files.cpp
   model/paths.cpp
   parse/arch_dependence.cpp
   parse/source_repair.cpp
@@ -43,6 +44,7 @@ add_library(
   project/include_graph.cpp
   project/selection.cpp
   project/settings_file.cpp
+  report/baseline.cpp
   report/json.cpp
   report/source_lines.cpp
   report/suppressions.cpp

@@ -5,6 +5,7 @@
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
+#include "model/files.hpp"
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
 
@@ -12,44 +13,20 @@ namespace watchdog::lint {
 namespace {
 
 constexpr const char* database_name = "/compile_commands.json";
-constexpr int max_nesting = 64;
-
-/// Clang reads the database as YAML, which takes a file cut short for a shorter one.
-std::string json_error(llvm::StringRef text) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\\')
-      ++at;
-    else if (text[at] == '"')
-      quoted = !quoted;
-    else if (!quoted && (text[at] == ']' || text[at] == '}'))
-      --depth;
-    else if (!quoted && (text[at] == '[' || text[at] == '{') && ++depth > max_nesting)
-      return "nested more than 64 deep";
-  }
-  auto json = llvm::json::parse(text);
-  return json ? "" : llvm::toString(json.takeError());
-}
 
 }  // namespace
 
 std::vector<Command> read_database(llvm::StringRef location) {
   std::string file = canonical_path(location);
   if (llvm::sys::fs::is_directory(file)) file += database_name;
-  const auto buffer = llvm::MemoryBuffer::getFile(file);
-  if (!buffer) {
-    throw UsageError("cannot read '" + file + "': " + buffer.getError().message() +
-                     "; CMake writes it when given -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
-  }
-  llvm::StringRef text = (*buffer)->getBuffer();
-  text.consume_front("\xEF\xBB\xBF");
-
-  std::string error = json_error(text);
-  using clang::tooling::JSONCommandLineSyntax;
-  const auto database = error.empty() ? clang::tooling::JSONCompilationDatabase::loadFromBuffer(
-                                            text, error, JSONCommandLineSyntax::AutoDetect)
-                                      : nullptr;
+  if (!llvm::sys::fs::exists(file))
+    throw UsageError("there is no '" + file +
+                     "'; CMake writes it when given -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  // Clang reads the database as YAML, which takes a file that was cut short for a shorter one.
+  read_json(file, "a compilation database");
+  std::string error;
+  const auto database = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      read_text(file), error, clang::tooling::JSONCommandLineSyntax::AutoDetect);
   if (!database) throw UsageError("'" + file + "' is not a compilation database: " + error);
 
   std::vector<Command> commands;

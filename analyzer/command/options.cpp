@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "model/files.hpp"
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
 
@@ -216,11 +217,7 @@ class Reader {
     const std::string path = canonical_path(name, directory_);
     if (depth == max_file_nesting)
       throw UsageError("options file '" + path + "' is nested more than 16 deep");
-    const auto file = llvm::MemoryBuffer::getFile(path);
-    if (!file) throw UsageError("cannot read options file '" + path + "': " + file.getError().message());
-    StringRef text = (*file)->getBuffer();
-    text.consume_front("\xEF\xBB\xBF");
-    return text.str();
+    return read_text(path);
   }
 
   StringRef directory_;

@@ -1,7 +1,9 @@
 #include "loops/judge.hpp"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
 
 #include "loops/explain/diagnosis.hpp"
 #include "loops/explain/trips.hpp"
@@ -22,19 +24,23 @@ std::string verdict_of(Rule rule) {
 
 class Judge {
  public:
-  Judge(const ParsedUnit& unit, const Settings& settings, std::vector<LoopFact>& facts)
-      : unit_(unit), settings_(settings), facts_(facts), callees_(unit.sources) {}
+  Judge(const ParsedUnit& unit, const std::vector<clang::SourceLocation>& errors, const Settings& settings,
+        std::vector<LoopFact>& facts)
+      : unit_(unit), errors_(errors), settings_(settings), facts_(facts), callees_(unit.sources) {}
 
   std::optional<clang::SourceLocation> run() {
     // What is marked for the device, and what that calls: a constexpr function needs no mark.
     llvm::SetVector<const FunctionDecl*> functions;
     for (const FunctionDecl* function : unit_.functions) {
-      if (unit_.sources.is_own(function->getLocation()) && runs_on_device(*function)) functions.insert(function);
+      if (unit_.sources.is_own(function->getLocation()) && runs_on_device(*function))
+        functions.insert(function);
     }
     for (std::size_t next = 0; next < functions.size(); ++next) {
       for (const FunctionDecl* callee : callees_.outline(*functions[next]).callees) {
-        const bool can_run = callee->isConstexpr() || runs_on_device(*callee) || clang::isLambdaCallOperator(callee);
-        if (can_run && callee->getBody() && unit_.sources.is_own(callee->getLocation())) functions.insert(callee);
+        const bool can_run =
+            callee->isConstexpr() || runs_on_device(*callee) || clang::isLambdaCallOperator(callee);
+        if (can_run && callee->getBody() && unit_.sources.is_own(callee->getLocation()))
+          functions.insert(callee);
       }
     }
     // A template's own text is judged only for the loops that no instantiation has reached.
@@ -52,24 +58,32 @@ class Judge {
     function_ = &function;
     evidence_ = function.isDependentContext() ? Evidence::uninstantiated : Evidence::compiled;
     std::vector<clang::SourceLocation> loops = callees_.outline(function).loops;
-    if (function.isDependentContext()) std::erase_if(loops, [&](clang::SourceLocation loop) { return reached_.contains(loop); });
+    if (function.isDependentContext())
+      std::erase_if(loops, [&](clang::SourceLocation loop) { return reached_.contains(loop); });
     if (!loops.empty() && !judge_loops_in(loops, Inlining::light)) judge_loops_in(loops, Inlining::thorough);
 
-    const auto leads_back = [&](const FunctionDecl* callee) { return callees_.reachable_from(*callee).contains(&function); };
+    const auto leads_back = [&](const FunctionDecl* callee) {
+      return callees_.reachable_from(*callee).contains(&function);
+    };
     if (llvm::any_of(callees_.outline(function).callees, leads_back)) judge_recursion();
     if (settings_.explain && is_kernel(function)) {
       const std::unique_ptr<FunctionModel> model = model_loops(function, callees_, Inlining::thorough);
       Prover prover(*model);
       const std::string work = model->obstacle ? "no bound" : describe_work(*model, prover);
-      facts_.push_back({evidence_, {unit_.sources.locate(function.getLocation()), "kernel", work == "no bound" ? "unbounded" : "bounded", "work per thread: " + work}});
+      facts_.push_back({evidence_,
+                        {unit_.sources.locate(function.getLocation()), "kernel",
+                         work == "no bound" ? "unbounded" : "bounded", "work per thread: " + work}});
     }
   }
 
   std::optional<Proof> prove(const Loop& loop, Prover& prover) const {
-    return settings_.strict || settings_.explain ? prover.prove_with_fewest_assumptions(loop) : prover.prove(loop);
+    return settings_.strict || settings_.explain ? prover.prove_with_fewest_assumptions(loop)
+                                                 : prover.prove(loop);
   }
 
-  bool passes(const std::optional<Proof>& proof) const { return proof && !(settings_.strict && (proof->assumed & doubtful_assumptions) != 0); }
+  bool passes(const std::optional<Proof>& proof) const {
+    return proof && !(settings_.strict && (proof->assumed & doubtful_assumptions) != 0);
+  }
 
   /// Returns false, and records nothing, if more inlining might change a verdict.
   bool judge_loops_in(const std::vector<clang::SourceLocation>& locations, Inlining inlining) {
@@ -87,9 +101,13 @@ class Judge {
       record(loop, proof, *model, prover);
     }
     for (const clang::SourceLocation location : locations) {
-      if (!pending.contains(location)) reached_.insert(location);
-      else if (model->obstacle) report(location, "loop", diagnose_obstacle(model->obstacle));
-      else facts_.push_back({Evidence::dead_code, {unit_.sources.locate(location), "loop", "bounded", "it is never reached"}});
+      if (!pending.contains(location))
+        reached_.insert(location);
+      else if (model->obstacle)
+        report(location, "loop", diagnose_obstacle(model->obstacle));
+      else
+        facts_.push_back({Evidence::dead_code,
+                          {unit_.sources.locate(location), "loop", "bounded", "it is never reached"}});
     }
     return true;
   }
@@ -107,20 +125,35 @@ class Judge {
       if (!proof && !prover.prove(call)) culprits.push_back(&call);
     }
     for (const Loop* call : culprits.empty() ? calls : culprits) record(*call, proof, *model, prover);
-    if (model->obstacle && calls.empty()) report(function_->getLocation(), "recursion", diagnose(whole, *model, prover, unit_.sources));
+    if (model->obstacle && calls.empty())
+      report(function_->getLocation(), "recursion", diagnose(whole, *model, prover, unit_.sources));
+  }
+
+  bool is_damaged(const Loop& loop) const {
+    const clang::SourceManager& sources = unit_.ast.getSourceManager();
+    const auto may_be_inside = [&](clang::SourceLocation error) {
+      return sources.isPointWithin(error, loop.location, function_->getEndLoc());
+    };
+    const auto has_error = [](const Variable& variable) {
+      return variable.next->has(from_error) || variable.now->has(from_error);
+    };
+    return loop.is_damaged || loop.repeats->has(from_error) || llvm::any_of(loop.variables, has_error) ||
+           llvm::any_of(errors_, may_be_inside);
   }
 
   void record(const Loop& loop, const std::optional<Proof>& proof, FunctionModel& model, Prover& prover) {
     const char* kind = loop.is_recursion ? "recursion" : "loop";
-    const auto is_damaged = [](const Variable& variable) { return variable.next->has(from_error) || variable.now->has(from_error); };
+
     if (passes(proof)) {
       const std::string reason = settings_.explain ? describe_proof(loop, *proof, model.terms, prover) : "";
       facts_.push_back({evidence_, {unit_.sources.locate(loop.location), kind, "bounded", reason}});
     } else if (proof) {
       report(loop.location, kind, diagnose_doubt(loop, *proof, prover));
-    } else if (loop.is_damaged || loop.repeats->has(from_error) || llvm::any_of(loop.variables, is_damaged)) {
+    } else if (is_damaged(loop)) {
       unread_ = loop.location;
-      facts_.push_back({evidence_, {unit_.sources.locate(loop.location), kind, "unread", "it depends on code that did not parse"}});
+      facts_.push_back(
+          {evidence_,
+           {unit_.sources.locate(loop.location), kind, "unread", "it depends on code that did not parse"}});
     } else {
       report(loop.location, kind, diagnose(loop, model, prover, unit_.sources));
     }
@@ -129,7 +162,8 @@ class Judge {
   void report(clang::SourceLocation location, const char* kind, Finding finding) {
     finding.location = unit_.sources.locate(location);
     const FunctionDecl* named = function_;
-    while (clang::isLambdaCallOperator(named) && llvm::isa_and_nonnull<FunctionDecl>(named->getParentFunctionOrMethod()))
+    while (clang::isLambdaCallOperator(named) &&
+           llvm::isa_and_nonnull<FunctionDecl>(named->getParentFunctionOrMethod()))
       named = llvm::cast<FunctionDecl>(named->getParentFunctionOrMethod());
     finding.function = named->getNameAsString();
     for (Note& note : finding.notes) {
@@ -138,14 +172,17 @@ class Judge {
     if (function_->getTemplateSpecializationArgs() && function_->isTemplateInstantiation()) {
       std::string name;
       llvm::raw_string_ostream text(name);
-      function_->getNameForDiagnostic(text, function_->getASTContext().getPrintingPolicy(), /*Qualified=*/false);
-      if (name.size() < 120) finding.notes.push_back({unit_.sources.locate(function_->getLocation()), "in '" + name + "'"});
+      function_->getNameForDiagnostic(text, function_->getASTContext().getPrintingPolicy(),
+                                      /*Qualified=*/false);
+      if (name.size() < 120)
+        finding.notes.push_back({unit_.sources.locate(function_->getLocation()), "in '" + name + "'"});
     }
     const Site site{finding.location, kind, verdict_of(finding.rule), finding.message};
     facts_.push_back({evidence_, site, std::move(finding)});
   }
 
   const ParsedUnit& unit_;
+  const std::vector<clang::SourceLocation>& errors_;
   const Settings& settings_;
   std::vector<LoopFact>& facts_;
   Callees callees_;
@@ -158,8 +195,10 @@ class Judge {
 
 }  // namespace
 
-std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit, const Settings& settings, std::vector<LoopFact>& facts) {
-  return Judge(unit, settings, facts).run();
+std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit,
+                                                 const std::vector<clang::SourceLocation>& errors,
+                                                 const Settings& settings, std::vector<LoopFact>& facts) {
+  return Judge(unit, errors, settings, facts).run();
 }
 
 }  // namespace watchdog::lint

@@ -11,7 +11,8 @@ namespace watchdog::lint {
 
 /// Judges every loop and recursion in own code that can run on the GPU. Returns the place of a loop that
 /// parse errors kept it from judging, if there is one.
-std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit, const Settings& settings,
-                                                 std::vector<LoopFact>& facts);
+std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit,
+                                                 const std::vector<clang::SourceLocation>& errors,
+                                                 const Settings& settings, std::vector<LoopFact>& facts);
 
 }  // namespace watchdog::lint

@@ -99,7 +99,8 @@ void add_search_paths(clang::HeaderSearchOptions& search, const Unit& unit) {
     search.AddPath(path, clang::frontend::System, false, true);
   llvm::append_range(search.UserEntries, defaults);
   // Last of all, GCC's own headers, for those that Clang lacks: omp.h, quadmath.h.
-  for (const auto& entry : defaults) {
+  const auto for_cxx = unit.language == Language::c ? ask_driver({"-x", "c++"}) : nullptr;
+  for (const auto& entry : for_cxx ? for_cxx->getHeaderSearchOpts().UserEntries : defaults) {
     const auto [install, rest] = llvm::StringRef(entry.Path).split("/../../../../include/c++/");
     if (!rest.empty() && !rest.contains('/'))
       search.AddPath(install.str() + "/include", clang::frontend::After, false, true);

@@ -71,6 +71,7 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   Problem problem{placed ? sources_->locate(location) : Location{}, std::string(message),
                   "if nvcc compiles this file, give its flags with -p BUILD_DIR or after --"};
   const bool in_library = placed && !problem.location.file.empty() && !sources_->is_own(location);
+  if (placed && !in_library) locations.push_back(location);
   // GCC allows this. Clang drops the array, and with it any statement that names it.
   const bool is_extension = id == diag::err_variable_object_no_init;
   if ((in_library || is_extension) && level != clang::DiagnosticsEngine::Fatal) {

@@ -18,6 +18,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
 
   std::vector<Problem> problems;
+  /// Where the errors in own code are. Clang may have dropped the statement there.
+  std::vector<clang::SourceLocation> locations;
   /// The first error that nvcc is unlikely to share, such as one in a library's header. It matters only
   /// if it cost own code a loop or a launch.
   std::optional<Problem> tolerated_error;

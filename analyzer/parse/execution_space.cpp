@@ -32,7 +32,8 @@ const clang::FunctionDecl* function_around(const clang::FunctionDecl& function) 
 }  // namespace
 
 bool is_kernel(const clang::FunctionDecl& function) {
-  return llvm::any_of(function.redecls(), [](const clang::Decl* each) { return each->hasAttr<clang::CUDAGlobalAttr>(); });
+  return llvm::any_of(function.redecls(),
+                      [](const clang::Decl* each) { return each->hasAttr<clang::CUDAGlobalAttr>(); });
 }
 
 bool runs_on_device(const clang::FunctionDecl& function) {

@@ -108,7 +108,8 @@ class Consumer : public clang::ASTConsumer {
     if (unit.device_side) {
       job_.outcome.host_differs = dependence_->affects_host(unit);
       unit.host_side = job_.pass.may_serve_host && !job_.outcome.host_differs;
-      const std::optional<clang::SourceLocation> unread = judge_loops(unit, job_.settings, job_.facts.loops);
+      const std::optional<clang::SourceLocation> unread =
+          judge_loops(unit, job_.errors.locations, job_.settings, job_.facts.loops);
       if (job_.errors.tolerated_error && job_.errors.problems.empty())
         report_loss(unread ? unread : first_lost(site_tokens_, unit));
     }
@@ -119,8 +120,7 @@ class Consumer : public clang::ASTConsumer {
  private:
   void report_loss(std::optional<clang::SourceLocation> location) {
     if (!location) return;
-    job_.errors.problems.push_back(
-        {sources_.locate(*location), "the error below left this unread"});
+    job_.errors.problems.push_back({sources_.locate(*location), "the error below left this unread"});
     job_.errors.problems.push_back(*job_.errors.tolerated_error);
   }
 

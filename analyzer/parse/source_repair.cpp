@@ -2,8 +2,6 @@
 
 #include <clang/Lex/Lexer.h>
 
-
-
 namespace watchdog::lint {
 namespace {
 

@@ -1,5 +1,6 @@
 #include "project/analysis.hpp"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/ThreadPool.h>
 
@@ -96,18 +97,22 @@ class Analysis {
     }
   }
 
-  /// A database can list a .cu that only compiles as part of another. That one then speaks for it.
+  /// A database can list a file that compiles only as part of another. That one then speaks for it.
+  bool is_fragment(std::size_t index) const {
+    const std::string& file = selection_.units[index].file;
+    return facts_[index]->status != Status::ok &&
+           llvm::any_of(llvm::seq(facts_.size()), [&](std::size_t other) {
+             return selection_.units[other].file != file && has_read(other, file) &&
+                    facts_[other]->status == Status::ok;
+           });
+  }
   void set_aside_fragments(std::vector<std::size_t>& roots) {
     std::vector<std::size_t> whole = roots;
     std::erase_if(whole, [&](std::size_t index) { return facts_[index]->status != Status::ok; });
     std::erase_if(roots, [&](std::size_t index) {
-      const std::string& file = selection_.units[index].file;
-      const auto includes_it = [&](std::size_t other) {
-        return selection_.units[other].file != file && has_read(other, file);
-      };
-      if (facts_[index]->status == Status::ok || llvm::none_of(whole, includes_it)) return false;
+      if (!is_fragment(index)) return false;
       facts_[index] = UnitFacts{};
-      return report_through(file, whole);
+      return report_through(selection_.units[index].file, whole);
     });
   }
 
@@ -135,7 +140,8 @@ class Analysis {
     // A verdict may rest on a unit that was not asked for.
     for (const auto& [index, facts] : llvm::enumerate(facts_)) {
       const std::string& file = selection_.units[index].file;
-      if (facts && facts->status != Status::ok && !requested_[index] && !is_excluded(file, settings_))
+      if (facts && facts->status != Status::ok && !requested_[index] && !is_excluded(file, settings_) &&
+          !is_fragment(index))
         add_status(file, *facts);
     }
     return {llvm::make_second_range(files_).begin(), llvm::make_second_range(files_).end()};

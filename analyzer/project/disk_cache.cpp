@@ -7,6 +7,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/xxhash.h>
 
+#include "model/files.hpp"
+
 namespace watchdog::lint {
 namespace {
 
@@ -51,15 +53,7 @@ std::optional<DiskCache::Entry> DiskCache::read(const std::string& key) const {
 
 void DiskCache::write(const std::string& key, llvm::StringRef content) const {
   if (directory_.empty() || fs::create_directories(directory_)) return;
-  llvm::consumeError(llvm::writeToOutput(path_of(key), [&](llvm::raw_ostream& out) {
-    out << checksum(content) << content;
-    out.flush();
-    // A stream that is destroyed with its error set ends the program.
-    auto& file = static_cast<llvm::raw_fd_ostream&>(out);
-    const std::error_code error = file.error();
-    file.clear_error();
-    return llvm::errorCodeToError(error);
-  }));
+  std::ignore = replace_file(path_of(key), {checksum(content), content});
 }
 
 void DiskCache::prune() const {

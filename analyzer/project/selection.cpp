@@ -197,7 +197,8 @@ class Selector {
     std::map<std::string, std::vector<std::size_t>> includers;
     for (const auto& [index, unit] : llvm::enumerate(selection_.units)) {
       if (is_header(unit.file)) continue;
-      for (const std::string& file : llvm::drop_begin(includes_.files_of(unit))) {
+      const std::vector<std::string> files = includes_.files_of(unit);
+      for (const std::string& file : llvm::drop_begin(files)) {
         if (unlisted.contains(file)) includers[file].push_back(index);
       }
     }

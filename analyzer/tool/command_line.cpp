@@ -65,6 +65,11 @@ std::variant<CommandLine, std::string> parse_command_line(std::vector<std::strin
   app.add_flag("--strict", line.strict, "Also report what holds only under the default assumptions");
   app.add_flag("--explain", line.explain, "List every loop and launch; --explain=RULE prints a rule's page");
   app.add_flag("--fix", line.fix, "Insert missing launch checks");
+  CLI::Option* baseline =
+      app.add_option("--baseline", line.baseline, "Leave out the findings listed here")->type_name("FILE");
+  app.add_option("--write-baseline", line.write_baseline, "Accept all current findings, and list them here")
+      ->type_name("FILE")
+      ->excludes(baseline);
   app.add_option("-j", line.resources.jobs, "Files to parse at once (default: one for each core)")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N");

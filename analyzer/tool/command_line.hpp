@@ -13,6 +13,8 @@ struct CommandLine {
   Resources resources;
   std::string format = "text";
   std::string output;
+  std::string baseline;
+  std::string write_baseline;
   std::optional<std::string> checks;
   std::string fail_on = "warning";
   bool strict = false;

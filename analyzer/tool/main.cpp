@@ -5,6 +5,7 @@
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
 #include "project/settings_file.hpp"
+#include "report/baseline.hpp"
 #include "report/writers.hpp"
 #include "tool/command_line.hpp"
 
@@ -61,6 +62,13 @@ ExitCode run(CommandLine line) {
   Report report = analyse(line.request, settings, line.resources);
   while (line.fix && apply_fixes(report.findings, llvm::errs()))
     report = analyse(line.request, settings, line.resources);
+  if (!line.write_baseline.empty()) {
+    write_baseline(line.write_baseline, report.findings);
+    llvm::errs() << "watchdog-lint: findings accepted in " << line.write_baseline << ": "
+                 << report.findings.size() << '\n';
+    report.findings.clear();
+  }
+  if (!line.baseline.empty()) drop_baselined(line.baseline, report.findings);
   write_report(report, line);
   write_summary(report, llvm::errs());
   return exit_code(report, line.fail_on);

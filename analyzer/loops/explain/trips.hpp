@@ -1,5 +1,5 @@
-// How long loops and kernels run, in the terms of their own parameters. These are estimates for people to read:
-// constants that do not matter at scale are dropped, and no verdict rests on them.
+// How long loops and kernels run, in the terms of their own parameters. These are estimates for people to
+// read: constants that do not matter at scale are dropped, and no verdict rests on them.
 #pragma once
 
 #include <string>
@@ -14,7 +14,8 @@ Term trip_bound(const Loop& loop, const Proof& proof, Terms& terms, Prover& prov
 /// A loop's trip bound and assumptions, in words.
 std::string describe_proof(const Loop& loop, const Proof& proof, Terms& terms, Prover& prover);
 
-/// The rounds that one thread of a kernel makes, through its nests of loops and the helpers that were inlined.
+/// The rounds that one thread of a kernel makes, through its nests of loops and the helpers that were
+/// inlined.
 std::string describe_work(FunctionModel& model, Prover& prover);
 
 }  // namespace watchdog::lint

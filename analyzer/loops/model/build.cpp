@@ -6,8 +6,13 @@ namespace watchdog::lint {
 using namespace clang;
 
 Executor::Executor(const FunctionDecl& function, Callees& callees, Inlining inlining, FunctionModel& model)
-    : ast_(function.getASTContext()), callees_(callees), inlining_(inlining), model_(model), terms_(model.terms),
-      memory_(terms_), root_{.function = function, .jumps = {dead(), dead(), dead()}} {}
+    : ast_(function.getASTContext()),
+      callees_(callees),
+      inlining_(inlining),
+      model_(model),
+      terms_(model.terms),
+      memory_(terms_),
+      root_{.function = function, .jumps = {dead(), dead(), dead()}} {}
 
 void Executor::give_up(const char* obstacle) {
   if (!model_.obstacle) model_.obstacle = obstacle;
@@ -22,15 +27,19 @@ State Executor::branch(Term condition) {
   return otherwise;
 }
 
-void Executor::jump_to(State& target) { target = memory_.merge(std::move(target), std::exchange(memory_.state, dead())); }
+void Executor::jump_to(State& target) {
+  target = memory_.merge(std::move(target), std::exchange(memory_.state, dead()));
+}
 
 void Executor::bind_inputs() {
   root_.self = terms_.input("this", sort_of(ast_.VoidPtrTy), from_parameter);
   for (const ParmVarDecl* parameter : root_.function.parameters()) {
     const QualType type = parameter->getType();
     const Sort sort = sort_of(type.getNonReferenceType());
-    const Term place = memory_.new_variable(parameter->getName(), type->isReferenceType() ? Memory::Sharing::borrowed : Memory::Sharing::own);
-    const Term value = terms_.input(parameter->getName(), sort, from_parameter | (parameter->isInvalidDecl() ? from_error : 0U));
+    const Term place = memory_.new_variable(
+        parameter->getName(), type->isReferenceType() ? Memory::Sharing::borrowed : Memory::Sharing::own);
+    const Term value = terms_.input(parameter->getName(), sort,
+                                    from_parameter | (parameter->isInvalidDecl() ? from_error : 0U));
     memory_.set(place, value);
     root_.places[parameter] = place;
     if (sort.is_pointer && is_kernel(root_.function)) memory_.share(value);
@@ -44,7 +53,11 @@ void Executor::run() {
 
 void Executor::run_as_recursion() {
   bind_inputs();
-  Loop whole{.is_recursion = true, .begin = terms_.next_epoch(), .entered = terms_.yes, .repeats = terms_.no, .leaves = terms_.yes};
+  Loop whole{.is_recursion = true,
+             .begin = terms_.next_epoch(),
+             .entered = terms_.yes,
+             .repeats = terms_.no,
+             .leaves = terms_.yes};
   for (const ParmVarDecl* parameter : root_.function.parameters()) {
     const Term place = root_.places[parameter];
     const Sort sort = sort_of(parameter->getType().getNonReferenceType());
@@ -73,7 +86,8 @@ void Executor::run_as_recursion() {
   model_.loops.push_back(std::move(whole));
 }
 
-std::unique_ptr<FunctionModel> model_loops(const FunctionDecl& function, Callees& callees, Inlining inlining) {
+std::unique_ptr<FunctionModel> model_loops(const FunctionDecl& function, Callees& callees,
+                                           Inlining inlining) {
   auto model = std::make_unique<FunctionModel>();
   Executor(function, callees, inlining, *model).run();
   return model;

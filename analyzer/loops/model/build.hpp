@@ -15,7 +15,8 @@ enum class Inlining {
 };
 
 /// Runs `function` on symbols, and records the loops that it can reach.
-std::unique_ptr<FunctionModel> model_loops(const clang::FunctionDecl& function, Callees& callees, Inlining inlining);
+std::unique_ptr<FunctionModel> model_loops(const clang::FunctionDecl& function, Callees& callees,
+                                           Inlining inlining);
 
 /// Models a recursive function as a loop over its parameters. Gives one loop for each recursive call in its
 /// text, and then one, with no location, in which any of them may be made.

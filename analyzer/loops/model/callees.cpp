@@ -11,11 +11,13 @@ using namespace clang;
 
 const FunctionDecl* only_candidate(const CallExpr& call) {
   const auto* overloads = dyn_cast<OverloadExpr>(call.getCallee()->IgnoreParens());
-  if (!overloads || overloads->getNumDecls() != 1 || overloads->hasExplicitTemplateArgs() || isa<CXXOperatorCallExpr>(call))
+  if (!overloads || overloads->getNumDecls() != 1 || overloads->hasExplicitTemplateArgs() ||
+      isa<CXXOperatorCallExpr>(call))
     return nullptr;
   const FunctionDecl* function = (*overloads->decls_begin())->getUnderlyingDecl()->getAsFunction();
-  const bool fits = function && function->getNumParams() == call.getNumArgs() &&
-                    llvm::none_of(function->parameters(), [](const Decl* each) { return each->isParameterPack(); });
+  const bool fits =
+      function && function->getNumParams() == call.getNumArgs() &&
+      llvm::none_of(function->parameters(), [](const Decl* each) { return each->isParameterPack(); });
   return fits ? function : nullptr;
 }
 
@@ -31,11 +33,13 @@ class Outliner {
       return;
     }
     if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, ConstantExpr>(statement)) return;
-    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement)) outline_.loops.push_back(statement->getBeginLoc());
+    if (isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(statement))
+      outline_.loops.push_back(statement->getBeginLoc());
     if (const auto* label = dyn_cast<LabelStmt>(statement)) labels_.insert(label->getDecl());
     if (const auto* jump = dyn_cast<GotoStmt>(statement); jump && labels_.contains(jump->getLabel()))
       outline_.loops.push_back(jump->getGotoLoc());
-    if (const auto* declaration = dyn_cast<DeclStmt>(statement); declaration && is_constexpr(*declaration)) return;
+    if (const auto* declaration = dyn_cast<DeclStmt>(statement); declaration && is_constexpr(*declaration))
+      return;
     outline_.is_erratic |= isa<AsmStmt>(statement);
     if (const auto* expression = dyn_cast<Expr>(statement)) note(*expression);
     for (const Stmt* child : statement->children()) visit(child);
@@ -59,7 +63,8 @@ class Outliner {
     if (const auto* call = dyn_cast<CallExpr>(&expression)) {
       for (const Expr* argument : call->arguments()) note_reference(argument);
     }
-    if (const auto* call = dyn_cast<CXXMemberCallExpr>(&expression)) note_reference(call->getImplicitObjectArgument());
+    if (const auto* call = dyn_cast<CXXMemberCallExpr>(&expression))
+      note_reference(call->getImplicitObjectArgument());
   }
 
   void note_reference(const Expr* argument) {
@@ -81,7 +86,8 @@ class Outliner {
 bool is_erratic_by_name(const FunctionDecl& function) {
   if (!function.getIdentifier()) return false;
   const StringRef name = function.getName();
-  for (const StringRef part : {"atomic", "Atomic", "clock", "shfl", "sync", "ballot", "activemask", "rand", "__ldc", "load", "wait", "now"}) {
+  for (const StringRef part : {"atomic", "Atomic", "clock", "shfl", "sync", "ballot", "activemask", "rand",
+                               "__ldc", "load", "wait", "now"}) {
     if (name.contains(part)) return true;
   }
   return false;
@@ -100,7 +106,8 @@ const FunctionDecl* callee_of(const Expr& call) {
 
 const VarDecl* variable_behind(const Expr& lvalue) {
   const Expr* inner = lvalue.IgnoreParenImpCasts();
-  if (const auto* member = dyn_cast<MemberExpr>(inner)) return member->isArrow() ? nullptr : variable_behind(*member->getBase());
+  if (const auto* member = dyn_cast<MemberExpr>(inner))
+    return member->isArrow() ? nullptr : variable_behind(*member->getBase());
   if (const auto* element = dyn_cast<ArraySubscriptExpr>(inner)) {
     const Expr* array = element->getBase()->IgnoreParenImpCasts();
     return array->getType()->isArrayType() ? variable_behind(*array) : nullptr;
@@ -110,7 +117,8 @@ const VarDecl* variable_behind(const Expr& lvalue) {
 }
 
 const Expr* operand_written(const Stmt& statement) {
-  if (const auto* binary = dyn_cast<BinaryOperator>(&statement)) return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+  if (const auto* binary = dyn_cast<BinaryOperator>(&statement))
+    return binary->isAssignmentOp() ? binary->getLHS() : nullptr;
   const auto* unary = dyn_cast<UnaryOperator>(&statement);
   return unary && unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
 }
@@ -121,7 +129,8 @@ const Outline& Callees::outline(const FunctionDecl& function) {
     outline = std::make_unique<Outline>();
     Outliner outliner(function, *outline);
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
-      for (const CXXCtorInitializer* initializer : constructor->inits()) outliner.visit(initializer->getInit());
+      for (const CXXCtorInitializer* initializer : constructor->inits())
+        outliner.visit(initializer->getInit());
     }
     outliner.visit(function.getBody());
   }
@@ -149,8 +158,12 @@ bool Callees::is_steady(const FunctionDecl& function) {
     if (is_library(*each)) return !is_erratic_by_name(*each);
     if (!each->getBody()) {
       const auto* method = dyn_cast<CXXMethodDecl>(each);
-      const auto is_number = [](const ParmVarDecl* parameter) { return parameter->getType()->isArithmeticType(); };
-      return each->isTrivial() || (method ? method->isConst() : !each->param_empty() && llvm::all_of(each->parameters(), is_number));
+      const auto is_number = [](const ParmVarDecl* parameter) {
+        return parameter->getType()->isArithmeticType();
+      };
+      return each->isTrivial() ||
+             (method ? method->isConst()
+                     : !each->param_empty() && llvm::all_of(each->parameters(), is_number));
     }
     return !outline(*each).is_erratic && outline(*each).writes.empty();
   });

@@ -52,7 +52,8 @@ class Callees {
  private:
   const SourceMap& sources_;
   llvm::DenseMap<const clang::FunctionDecl*, std::unique_ptr<Outline>> outlines_;
-  llvm::DenseMap<const clang::FunctionDecl*, std::unique_ptr<llvm::SetVector<const clang::FunctionDecl*>>> reachable_;
+  llvm::DenseMap<const clang::FunctionDecl*, std::unique_ptr<llvm::SetVector<const clang::FunctionDecl*>>>
+      reachable_;
 };
 
 /// The variable that an lvalue is, or is a part of, without going through a pointer.

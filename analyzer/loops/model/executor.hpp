@@ -97,7 +97,8 @@ class Executor {
   std::size_t execute_goto_loop(llvm::ArrayRef<const clang::Stmt*> statements);
   void leave_unless(const clang::Expr* condition);
   /// `round` ends in the state that goes back to the top. Returns the record, if one was kept.
-  Loop* model_loop(llvm::ArrayRef<const clang::Stmt*> text, clang::SourceLocation location, llvm::function_ref<void()> round);
+  Loop* model_loop(llvm::ArrayRef<const clang::Stmt*> text, clang::SourceLocation location,
+                   llvm::function_ref<void()> round);
   void find_assigned(const clang::Stmt* statement, std::vector<Memory::Write>& written);
   void finish_record(Loop& loop, llvm::ArrayRef<Memory::Write> written);
 
@@ -106,7 +107,9 @@ class Executor {
   Value evaluate(const clang::Expr* expression);
   Value evaluate_to_read(const clang::Expr* expression);
   Term rvalue(const Operand& operand);
-  Term rvalue(const clang::Expr* expression) { return rvalue({evaluate_to_read(expression), expression->getType()}); }
+  Term rvalue(const clang::Expr* expression) {
+    return rvalue({evaluate_to_read(expression), expression->getType()});
+  }
   Term condition(const clang::Expr* expression);
   Term place_of(Value value);
   /// What initializing something of `type` stores: for a reference, an address.
@@ -114,7 +117,8 @@ class Executor {
   Term initial_value(clang::QualType type, const clang::Expr* expression);
   Value evaluate_name(const clang::DeclRefExpr& name);
   Term place_of_variable(const clang::VarDecl& variable);
-  Value evaluate_member(const clang::Expr* base, bool is_arrow, llvm::StringRef name, const clang::FieldDecl* field);
+  Value evaluate_member(const clang::Expr* base, bool is_arrow, llvm::StringRef name,
+                        const clang::FieldDecl* field);
   Term key_of(const clang::FieldDecl& field);
   Value evaluate_subscript(const Operand& base, Term index);
   Value evaluate_choice(const clang::AbstractConditionalOperator& choice, bool is_only_read);
@@ -129,7 +133,8 @@ class Executor {
   Value evaluate_cast(const clang::CastExpr& cast);
   Term convert(Term value, clang::QualType from, clang::QualType to);
   Value evaluate_unary(clang::UnaryOperatorKind op, const clang::Expr* operand, clang::QualType type);
-  Value evaluate_binary(clang::BinaryOperatorKind op, const clang::Expr* left, const clang::Expr* right, const clang::Expr& whole);
+  Value evaluate_binary(clang::BinaryOperatorKind op, const clang::Expr* left, const clang::Expr* right,
+                        const clang::Expr& whole);
   Term arithmetic(clang::BinaryOperatorKind op, Term left, Term right, clang::QualType type);
   Term compare(clang::BinaryOperatorKind op, Term left, Term right);
   Term bitwise(Op op, Term left, Term right, Range type);

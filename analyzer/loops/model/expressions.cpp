@@ -16,18 +16,21 @@ constexpr unsigned max_tracked_elements = 32;
 
 Sort Executor::sort_of(QualType type) const {
   if (type.isNull()) return {};
-  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType()) return {{0, power(62)}, true};
+  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType())
+    return {{0, power(62)}, true};
   if (type->isBooleanType()) return {{0, 1}};
   if (type->isDependentType() || type->isUndeducedType())
     return type->isArrayType() ? Sort{} : Sort{.range = Range::of_type(32, true), .is_guess = true};
-  if (type->isRealFloatingType()) return {.precision = llvm::APFloat::semanticsPrecision(ast_.getFloatTypeSemantics(type))};
+  if (type->isRealFloatingType())
+    return {.precision = llvm::APFloat::semanticsPrecision(ast_.getFloatTypeSemantics(type))};
   if (!type->isIntegralOrEnumerationType() || ast_.getIntWidth(type) > 64) return {};
   return {Range::of_type(ast_.getIntWidth(type), type->isSignedIntegerOrEnumerationType())};
 }
 
 Term Executor::constant(const APValue& value, QualType type) {
   if (value.isInt() && value.getInt().getBitWidth() <= 64)
-    return terms_.constant(value.getInt().isSigned() ? Int{value.getInt().getSExtValue()} : Int{value.getInt().getZExtValue()});
+    return terms_.constant(value.getInt().isSigned() ? Int{value.getInt().getSExtValue()}
+                                                     : Int{value.getInt().getZExtValue()});
   if (value.isFloat()) {
     llvm::APFloat number = value.getFloat();
     bool rounded = false;
@@ -36,7 +39,8 @@ Term Executor::constant(const APValue& value, QualType type) {
   }
   Term whole = terms_.apply("$constant", terms_.input("", {}, from_parameter));
   if (const ArrayType* array = value.isArray() ? ast_.getAsArrayType(type) : nullptr) {
-    for (unsigned index = 0; index < std::min(value.getArrayInitializedElts(), max_tracked_elements); ++index) {
+    for (unsigned index = 0; index < std::min(value.getArrayInitializedElts(), max_tracked_elements);
+         ++index) {
       if (const Term element = constant(value.getArrayInitializedElt(index), array->getElementType()))
         whole = terms_.store(whole, terms_.constant(index), element);
     }
@@ -44,14 +48,16 @@ Term Executor::constant(const APValue& value, QualType type) {
   }
   if (!value.isStruct()) return nullptr;
   for (const FieldDecl* field : type->getAsRecordDecl()->fields()) {
-    if (const Term part = constant(value.getStructField(field->getFieldIndex()), field->getType())) whole = terms_.store(whole, key_of(*field), part);
+    if (const Term part = constant(value.getStructField(field->getFieldIndex()), field->getType()))
+      whole = terms_.store(whole, key_of(*field), part);
   }
   return whole;
 }
 
 Term Executor::fold(const Expr& expression) {
   Expr::EvalResult result;
-  if (expression.isValueDependent() || !expression.getType()->isScalarType() || !expression.EvaluateAsRValue(result, ast_) || result.HasSideEffects)
+  if (expression.isValueDependent() || !expression.getType()->isScalarType() ||
+      !expression.EvaluateAsRValue(result, ast_) || result.HasSideEffects)
     return nullptr;
   return constant(result.Val, expression.getType());
 }
@@ -62,7 +68,8 @@ Term Executor::template_value(const Expr& expression) {
   expression.printPretty(text, nullptr, ast_.getPrintingPolicy());
   Term& value = named_inputs_[name];
   // Sizes are small, and a guess of 64 bits would make every int counter look too narrow.
-  const Sort sort = isa<UnaryExprOrTypeTraitExpr>(expression) ? Sort{{1, power(20)}} : sort_of(expression.getType());
+  const Sort sort =
+      isa<UnaryExprOrTypeTraitExpr>(expression) ? Sort{{1, power(20)}} : sort_of(expression.getType());
   if (!value) value = terms_.input(name, sort, from_template);
   return value;
 }
@@ -87,16 +94,19 @@ Term Executor::rvalue(const Operand& operand) {
   const Sort sort = sort_of(operand.type);
   if (operand.type.isVolatileQualified() && !Memory::is_local(place)) {
     // The address stays in the term, to tell a wait on one flag from a scan.
-    return terms_.apply("$volatile", {memory_.load(place, sort), terms_.fresh("", {}, from_other_threads)}, sort);
+    return terms_.apply("$volatile", {memory_.load(place, sort), terms_.fresh("", {}, from_other_threads)},
+                        sort);
   }
   const Term value = memory_.load(place, sort);
-  if (loop_ && place->args.size() == 2 && place->args[0]->is_pointer && !loop_->varies(value)) loop_->elements_read.push_back(value);
+  if (loop_ && place->args.size() == 2 && place->args[0]->is_pointer && !loop_->varies(value))
+    loop_->elements_read.push_back(value);
   return value;
 }
 
 Executor::Value Executor::evaluate_to_read(const Expr* expression) {
   const auto* choice = dyn_cast<AbstractConditionalOperator>(expression->IgnoreParens());
-  return choice && choice->isLValue() ? evaluate_choice(*choice, /*is_only_read=*/true) : evaluate(expression);
+  return choice && choice->isLValue() ? evaluate_choice(*choice, /*is_only_read=*/true)
+                                      : evaluate(expression);
 }
 
 Term Executor::condition(const Expr* expression) {
@@ -112,14 +122,16 @@ Term Executor::place_of(Value value) {
 
 Term Executor::initial_value(QualType type, const Operand& operand) {
   if (type->isReferenceType()) return memory_.address_of(place_of(operand.value));
-  if (operand.type->isArrayType() && type->isPointerType()) return memory_.member(place_of(operand.value), terms_.no);
+  if (operand.type->isArrayType() && type->isPointerType())
+    return memory_.member(place_of(operand.value), terms_.no);
   // In a template, Clang may not have written the conversion out.
   return convert(rvalue(operand), operand.type, type);
 }
 
 Term Executor::initial_value(QualType type, const Expr* expression) {
   const Value value = evaluate(expression);
-  return initial_value(type, {value, expression->getType().isNull() ? ast_.DependentTy : expression->getType()});
+  return initial_value(type,
+                       {value, expression->getType().isNull() ? ast_.DependentTy : expression->getType()});
 }
 
 Term Executor::place_of_variable(const VarDecl& variable) {
@@ -131,7 +143,8 @@ Term Executor::place_of_variable(const VarDecl& variable) {
   Term& place = outer_places_[variable.getCanonicalDecl()];
   if (!place) {
     const bool shared = variable.hasGlobalStorage() || is_shared_variable(variable);
-    place = memory_.new_variable(variable.getName(), shared ? Memory::Sharing::shared : Memory::Sharing::borrowed, from_parameter);
+    place = memory_.new_variable(
+        variable.getName(), shared ? Memory::Sharing::shared : Memory::Sharing::borrowed, from_parameter);
   }
   return place;
 }
@@ -139,10 +152,12 @@ Term Executor::place_of_variable(const VarDecl& variable) {
 Executor::Value Executor::evaluate_name(const DeclRefExpr& name) {
   const ValueDecl* declaration = name.getDecl();
   if (const Term local = frame_->places.lookup(declaration)) return {local, true};
-  if (const auto* binding = dyn_cast<BindingDecl>(declaration); binding && binding->getBinding()) return evaluate(binding->getBinding());
+  if (const auto* binding = dyn_cast<BindingDecl>(declaration); binding && binding->getBinding())
+    return evaluate(binding->getBinding());
   if (isa<FunctionDecl>(declaration)) return {terms_.apply(declaration->getNameAsString(), {})};
   const auto* variable = dyn_cast<VarDecl>(declaration);
-  if (variable && variable->isFileVarDecl() && variable->getDeclContext()->getRedeclContext()->isTranslationUnit()) {
+  if (variable && variable->isFileVarDecl() &&
+      variable->getDeclContext()->getRedeclContext()->isTranslationUnit()) {
     if (const Term builtin = launch_variable(variable->getName())) return {builtin};
   }
   const bool is_fixed = !variable || variable->getType().isConstQualified();
@@ -158,18 +173,21 @@ Executor::Value Executor::evaluate_name(const DeclRefExpr& name) {
 }
 
 Term Executor::key_of(const FieldDecl& field) {
-  const Term key = terms_.field(field.getName().empty() ? "#" + std::to_string(field.getFieldIndex()) : field.getName().str());
+  const Term key = terms_.field(field.getName().empty() ? "#" + std::to_string(field.getFieldIndex())
+                                                        : field.getName().str());
   // A key that is no field may overlap any other.
   return field.getParent()->isUnion() ? terms_.apply("$overlay", key) : key;
 }
 
-Executor::Value Executor::evaluate_member(const Expr* base, bool is_arrow, StringRef name, const FieldDecl* field) {
+Executor::Value Executor::evaluate_member(const Expr* base, bool is_arrow, StringRef name,
+                                          const FieldDecl* field) {
   Value object = {frame_->self ? frame_->self : root_.self};
   if (base) object = is_arrow ? Value{rvalue(base)} : evaluate(base);
   if (is_arrow || !base) object = {memory_.dereference(object.term), true};
   const Term key = field ? key_of(*field) : terms_.field(name);
   const Sort sort = sort_of(field ? field->getType() : ast_.DependentTy);
-  const Value member = object.is_lvalue ? Value{memory_.member(object.term, key), true} : Value{terms_.select(object.term, key, sort)};
+  const Value member = object.is_lvalue ? Value{memory_.member(object.term, key), true}
+                                        : Value{terms_.select(object.term, key, sort)};
   if (!field || !field->getType()->isReferenceType()) return member;
   return {memory_.dereference(rvalue({member, field->getType()})), true};
 }
@@ -199,29 +217,39 @@ Executor::Value Executor::evaluate_choice(const AbstractConditionalOperator& cho
 Term Executor::evaluate_list(const InitListExpr& list) {
   const QualType type = list.getType();
   const RecordDecl* record = type->getAsRecordDecl();
-  if (list.getNumInits() == 1 && (list.isTransparent() || (!record && !type->isArrayType()))) return rvalue(list.getInit(0));
+  if (list.getNumInits() == 1 && (list.isTransparent() || (!record && !type->isArrayType())))
+    return rvalue(list.getInit(0));
   if (list.getNumInits() == 0 && type->isRealFloatingType()) return terms_.real(0);
   const auto* derived = dyn_cast_or_null<CXXRecordDecl>(record);
   const unsigned bases = derived ? derived->getNumBases() : 0;
-  const bool is_tracked = list.getNumInits() <= max_tracked_elements && bases <= 1 && !type->isUnionType() && !type->isVoidType() &&
+  const bool is_tracked = list.getNumInits() <= max_tracked_elements && bases <= 1 && !type->isUnionType() &&
+                          !type->isVoidType() &&
                           (!list.hasArrayFiller() || isa<ImplicitValueInitExpr>(list.getArrayFiller()));
   std::vector<const FieldDecl*> fields;
-  if (record) llvm::copy_if(record->fields(), std::back_inserter(fields), [](const FieldDecl* field) { return !field->isUnnamedBitField(); });
+  if (record)
+    llvm::copy_if(record->fields(), std::back_inserter(fields),
+                  [](const FieldDecl* field) { return !field->isUnnamedBitField(); });
 
   Term whole = terms_.no;
   for (const auto [index, part] : llvm::enumerate(list.inits())) {
-    const FieldDecl* field = index >= bases && index - bases < fields.size() ? fields[index - bases] : nullptr;
+    const FieldDecl* field =
+        index >= bases && index - bases < fields.size() ? fields[index - bases] : nullptr;
     const Term value = field ? initial_value(field->getType(), part) : rvalue(part);
-    if (!is_tracked) memory_.escape(value);
-    else whole = index < bases ? value : terms_.store(whole, field ? key_of(*field) : terms_.constant(index), value);
+    if (!is_tracked)
+      memory_.escape(value);
+    else
+      whole =
+          index < bases ? value : terms_.store(whole, field ? key_of(*field) : terms_.constant(index), value);
   }
   return is_tracked || list.getNumInits() == 0 ? whole : terms_.fresh("", {}, from_unknown);
 }
 
 Term Executor::evaluate_lambda(const LambdaExpr& lambda) {
   Term closure = terms_.no;
-  for (const auto [field, initializer] : llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits())) {
-    if (initializer) closure = terms_.store(closure, key_of(*field), initial_value(field->getType(), initializer));
+  for (const auto [field, initializer] :
+       llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits())) {
+    if (initializer)
+      closure = terms_.store(closure, key_of(*field), initial_value(field->getType(), initializer));
   }
   return closure;
 }
@@ -232,10 +260,13 @@ Executor::Value Executor::evaluate(const Expr* expression) {
   expression = expression->IgnoreParens();
   if (const auto* cast = dyn_cast<CastExpr>(expression)) return evaluate_cast(*cast);
   if (const auto* name = dyn_cast<DeclRefExpr>(expression)) return evaluate_name(*name);
-  if (const auto* binary = dyn_cast<BinaryOperator>(expression)) return evaluate_binary(binary->getOpcode(), binary->getLHS(), binary->getRHS(), *binary);
+  if (const auto* binary = dyn_cast<BinaryOperator>(expression))
+    return evaluate_binary(binary->getOpcode(), binary->getLHS(), binary->getRHS(), *binary);
   if (const auto* call = dyn_cast<CallExpr>(expression)) return evaluate_call(*call);
-  if (const auto* construction = dyn_cast<CXXConstructExpr>(expression)) return {evaluate_construction(*construction)};
-  if (const auto* choice = dyn_cast<AbstractConditionalOperator>(expression)) return evaluate_choice(*choice, /*is_only_read=*/false);
+  if (const auto* construction = dyn_cast<CXXConstructExpr>(expression))
+    return {evaluate_construction(*construction)};
+  if (const auto* choice = dyn_cast<AbstractConditionalOperator>(expression))
+    return evaluate_choice(*choice, /*is_only_read=*/false);
 
   switch (expression->getStmtClass()) {
     case Stmt::IntegerLiteralClass:
@@ -248,23 +279,29 @@ Executor::Value Executor::evaluate(const Expr* expression) {
       const auto* subscript = cast<ArraySubscriptExpr>(expression);
       const Expr* base = subscript->isTypeDependent() ? subscript->getLHS() : subscript->getBase();
       const Operand array{evaluate(base), base->getType()};
-      return evaluate_subscript(array, rvalue(base == subscript->getLHS() ? subscript->getRHS() : subscript->getLHS()));
+      return evaluate_subscript(
+          array, rvalue(base == subscript->getLHS() ? subscript->getRHS() : subscript->getLHS()));
     }
     case Stmt::MemberExprClass: {
       const auto* member = cast<MemberExpr>(expression);
-      if (const auto* field = dyn_cast<FieldDecl>(member->getMemberDecl())) return evaluate_member(member->getBase(), member->isArrow(), "", field);
+      if (const auto* field = dyn_cast<FieldDecl>(member->getMemberDecl()))
+        return evaluate_member(member->getBase(), member->isArrow(), "", field);
       if (const Term folded = fold(*member)) return {folded};
       const auto* variable = dyn_cast<VarDecl>(member->getMemberDecl());
       return variable ? Value{place_of_variable(*variable), true} : Value{template_value(*member)};
     }
     case Stmt::CXXDependentScopeMemberExprClass: {
       const auto* member = cast<CXXDependentScopeMemberExpr>(expression);
-      return evaluate_member(member->isImplicitAccess() ? nullptr : member->getBase(), member->isArrow(), member->getMember().getAsString(), nullptr);
+      return evaluate_member(member->isImplicitAccess() ? nullptr : member->getBase(), member->isArrow(),
+                             member->getMember().getAsString(), nullptr);
     }
     case Stmt::PseudoObjectExprClass: {
       // threadIdx.x in Clang's dialect.
-      const auto* property = dyn_cast<MSPropertyRefExpr>(cast<PseudoObjectExpr>(expression)->getSyntacticForm());
-      return property ? evaluate_member(property->getBaseExpr(), false, property->getPropertyDecl()->getName(), nullptr) : Value{unknown(*expression)};
+      const auto* property =
+          dyn_cast<MSPropertyRefExpr>(cast<PseudoObjectExpr>(expression)->getSyntacticForm());
+      return property ? evaluate_member(property->getBaseExpr(), false,
+                                        property->getPropertyDecl()->getName(), nullptr)
+                      : Value{unknown(*expression)};
     }
     case Stmt::OpaqueValueExprClass: {
       const Expr* source = cast<OpaqueValueExpr>(expression)->getSourceExpr();
@@ -273,8 +310,9 @@ Executor::Value Executor::evaluate(const Expr* expression) {
     case Stmt::CXXThisExprClass:
       return {frame_->self ? frame_->self : root_.self};
     case Stmt::InitListExprClass:
-      return expression->isGLValue() && cast<InitListExpr>(expression)->getNumInits() == 1 ? evaluate(cast<InitListExpr>(expression)->getInit(0))
-                                                                                         : Value{evaluate_list(*cast<InitListExpr>(expression))};
+      return expression->isGLValue() && cast<InitListExpr>(expression)->getNumInits() == 1
+                 ? evaluate(cast<InitListExpr>(expression)->getInit(0))
+                 : Value{evaluate_list(*cast<InitListExpr>(expression))};
     case Stmt::LambdaExprClass:
       return {evaluate_lambda(*cast<LambdaExpr>(expression))};
     case Stmt::CXXStdInitializerListExprClass: {
@@ -291,7 +329,8 @@ Executor::Value Executor::evaluate(const Expr* expression) {
     case Stmt::StmtExprClass: {
       const CompoundStmt* block = cast<StmtExpr>(expression)->getSubStmt();
       const auto* last = dyn_cast_or_null<Expr>(block->body_empty() ? nullptr : block->body_back());
-      execute_sequence(llvm::ArrayRef<const Stmt*>(block->body_begin(), block->body_end()).drop_back(last ? 1 : 0));
+      execute_sequence(
+          llvm::ArrayRef<const Stmt*>(block->body_begin(), block->body_end()).drop_back(last ? 1 : 0));
       return {last ? rvalue(last) : terms_.no};
     }
     case Stmt::CXXThrowExprClass:
@@ -310,7 +349,8 @@ Executor::Value Executor::evaluate(const Expr* expression) {
       return evaluate(cast<CXXRewrittenBinaryOperator>(expression)->getSemanticForm());
     case Stmt::ParenListExprClass:
     case Stmt::CXXUnresolvedConstructExprClass:
-      if (std::distance(expression->child_begin(), expression->child_end()) != 1) return {terms_.fresh("", sort_of(ast_.DependentTy), from_template)};
+      if (std::distance(expression->child_begin(), expression->child_end()) != 1)
+        return {terms_.fresh("", sort_of(ast_.DependentTy), from_template)};
       return {rvalue(cast<Expr>(*expression->child_begin()))};
     case Stmt::ConstantExprClass:
       if (const Term folded = fold(*expression)) return {folded};

@@ -12,10 +12,12 @@ bool is_part_of(Term part, Term whole) { return part->args.take_front(whole->arg
 
 /// Adds a write to a set of disjoint places that exist before `begin`. Returns whether the set grew.
 bool widen(std::vector<Memory::Write>& written, Memory::Write write, unsigned begin, Terms& terms) {
-  const llvm::ArrayRef<Term> fixed = write.place->args.take_while([&](Term part) { return part->epoch < begin; });
+  const llvm::ArrayRef<Term> fixed =
+      write.place->args.take_while([&](Term part) { return part->epoch < begin; });
   if (fixed.empty()) return false;
   if (fixed.size() < write.place->args.size()) write = {terms.place(fixed), {}};
-  if (llvm::any_of(written, [&](const Memory::Write& known) { return is_part_of(write.place, known.place); })) return false;
+  if (llvm::any_of(written, [&](const Memory::Write& known) { return is_part_of(write.place, known.place); }))
+    return false;
   std::erase_if(written, [&](const Memory::Write& known) { return is_part_of(known.place, write.place); });
   written.push_back(write);
   return true;
@@ -30,7 +32,8 @@ std::string name_of(Term place, Terms& terms) {
 
 void find_gotos(const Stmt* statement, const LabelDecl* label, std::vector<SourceLocation>& found) {
   if (!statement) return;
-  if (const auto* jump = dyn_cast<GotoStmt>(statement); jump && jump->getLabel() == label) found.push_back(jump->getGotoLoc());
+  if (const auto* jump = dyn_cast<GotoStmt>(statement); jump && jump->getLabel() == label)
+    found.push_back(jump->getGotoLoc());
   for (const Stmt* child : statement->children()) find_gotos(child, label, found);
 }
 
@@ -45,12 +48,14 @@ void Executor::find_assigned(const Stmt* statement, std::vector<Memory::Write>& 
   }
   // An earlier run of this loop may have left places for the variables declared inside it.
   if (const auto* declarations = dyn_cast<DeclStmt>(statement)) {
-    for (const Decl* declaration : declarations->decls()) frame_->places.erase(dyn_cast<VarDecl>(declaration));
+    for (const Decl* declaration : declarations->decls())
+      frame_->places.erase(dyn_cast<VarDecl>(declaration));
   }
   for (const Stmt* child : statement->children()) find_assigned(child, written);
 }
 
-Loop* Executor::model_loop(llvm::ArrayRef<const Stmt*> text, SourceLocation location, llvm::function_ref<void()> round) {
+Loop* Executor::model_loop(llvm::ArrayRef<const Stmt*> text, SourceLocation location,
+                           llvm::function_ref<void()> round) {
   const State entry = memory_.state;
   State outer_broken = std::exchange(frame_->jumps.broken, dead());
   State outer_continued = std::exchange(frame_->jumps.continued, dead());
@@ -67,17 +72,23 @@ Loop* Executor::model_loop(llvm::ArrayRef<const Stmt*> text, SourceLocation loca
   for (const Stmt* statement : text) find_assigned(statement, written);
   Loop loop;
   for (bool first_run = true;; first_run = false) {
-    loop = {.location = location, .is_inlined = frame_->caller != nullptr, .begin = terms_.next_epoch(), .entered = entry.path};
+    loop = {.location = location,
+            .is_inlined = frame_->caller != nullptr,
+            .begin = terms_.next_epoch(),
+            .entered = entry.path};
     for (const auto& [place, sort] : written) {
       const Term first = memory_.load(entry, place, sort);
-      const unsigned origins = from_counter | (first->origins & (from_clock | from_error)) | (Memory::is_local(place) ? 0U : from_memory);
-      const Term now = terms_.fresh(name_of(place, terms_), sort, place == clock_ ? origins : origins & ~from_clock);
+      const unsigned origins = from_counter | (first->origins & (from_clock | from_error)) |
+                               (Memory::is_local(place) ? 0U : from_memory);
+      const Term now =
+          terms_.fresh(name_of(place, terms_), sort, place == clock_ ? origins : origins & ~from_clock);
       if (sort.is_pointer) memory_.inherit_target(now, first);
       if (!sort.is_pointer && !sort.is_number()) memory_.escape(first);
       memory_.set(place, now);
       loop.variables.push_back({now, first, now, sort});
     }
-    const auto [sketched, escaped, errors, unknown_calls] = std::tuple(sketched_, memory_.escaped_count(), errors_, unknown_calls_);
+    const auto [sketched, escaped, errors, unknown_calls] =
+        std::tuple(sketched_, memory_.escaped_count(begin), errors_, unknown_calls_);
     {
       const llvm::SaveAndRestore current(loop_, &loop);
       const llvm::SaveAndRestore sketch(sketching_, is_sketch || first_run);
@@ -87,8 +98,9 @@ Loop* Executor::model_loop(llvm::ArrayRef<const Stmt*> text, SourceLocation loca
     loop.calls_unknown = unknown_calls_ != unknown_calls;
     finish_record(loop, written);
 
-    bool again = (first_run && sketched_ != sketched) || memory_.escaped_count() != escaped;
-    for (const Memory::Write& write : llvm::ArrayRef(memory_.writes).drop_front(writes_before)) again |= widen(written, write, begin, terms_);
+    bool again = (first_run && sketched_ != sketched) || memory_.escaped_count(begin) != escaped;
+    for (const Memory::Write& write : llvm::ArrayRef(memory_.writes).drop_front(writes_before))
+      again |= widen(written, write, begin, terms_);
     memory_.writes.resize(writes_before);
     if (is_sketch || !again || model_.obstacle) break;
     memory_.state = entry;
@@ -142,16 +154,20 @@ void Executor::execute_loop(const Stmt& loop) {
   bool library_range = false;
   if (const auto* counted = dyn_cast<ForStmt>(&loop)) {
     execute(counted->getInit());
-    std::tie(test_variable, test, body, step) = std::tuple(counted->getConditionVariableDeclStmt(), counted->getCond(), counted->getBody(), counted->getInc());
+    std::tie(test_variable, test, body, step) = std::tuple(
+        counted->getConditionVariableDeclStmt(), counted->getCond(), counted->getBody(), counted->getInc());
   } else if (const auto* plain = dyn_cast<WhileStmt>(&loop)) {
-    std::tie(test_variable, test, body) = std::tuple(plain->getConditionVariableDeclStmt(), plain->getCond(), plain->getBody());
+    std::tie(test_variable, test, body) =
+        std::tuple(plain->getConditionVariableDeclStmt(), plain->getCond(), plain->getBody());
   } else if (const auto* once = dyn_cast<DoStmt>(&loop)) {
     std::tie(body, final_test) = std::tuple(once->getBody(), once->getCond());
   } else {
     const auto& range = cast<CXXForRangeStmt>(loop);
-    for (const Stmt* before : std::array<const Stmt*, 4>{range.getInit(), range.getRangeStmt(), range.getBeginStmt(), range.getEndStmt()})
+    for (const Stmt* before : std::array<const Stmt*, 4>{range.getInit(), range.getRangeStmt(),
+                                                         range.getBeginStmt(), range.getEndStmt()})
       execute(before);
-    std::tie(test, element, body, step) = std::tuple(range.getCond(), range.getLoopVarStmt(), range.getBody(), range.getInc());
+    std::tie(test, element, body, step) =
+        std::tuple(range.getCond(), range.getLoopVarStmt(), range.getBody(), range.getInc());
     const FunctionDecl* advance = step ? callee_of(*step->IgnoreImplicit()) : nullptr;
     library_range = !test || (advance && callees_.is_library(*advance));
   }
@@ -159,8 +175,10 @@ void Executor::execute_loop(const Stmt& loop) {
 
   Loop* record = model_loop({test_variable, test, body, step, final_test}, loop.getBeginLoc(), [&] {
     execute(test_variable);
-    if (library_range) frame_->jumps.broken = branch(terms_.truth(terms_.fresh("", {{0, 1}}, from_unknown)));
-    else leave_unless(test);
+    if (library_range)
+      frame_->jumps.broken = branch(terms_.truth(terms_.fresh("", {{0, 1}}, from_unknown)));
+    else
+      leave_unless(test);
     execute(element);
     execute(body);
     join(std::exchange(frame_->jumps.continued, dead()));

@@ -5,7 +5,9 @@
 namespace watchdog::lint {
 namespace {
 
-bool is_local_object(Term object) { return object->op == Op::symbol && !object->is_pointer && object->has(from_local); }
+bool is_local_object(Term object) {
+  return object->op == Op::symbol && !object->is_pointer && object->has(from_local);
+}
 bool is_index(Term key) { return key->range.is_finite(); }
 
 auto position(auto& values, Term object) {
@@ -24,7 +26,8 @@ std::vector<Term> local_places_in(Term value) {
 }  // namespace
 
 Term Memory::new_variable(llvm::StringRef name, Sharing sharing, unsigned origins) {
-  const Term object = sharing == Sharing::own ? terms_.fresh(name, {}, from_local) : terms_.input(name, {}, origins);
+  const Term object =
+      sharing == Sharing::own ? terms_.fresh(name, {}, from_local) : terms_.input(name, {}, origins);
   if (sharing == Sharing::shared) share(object);
   return terms_.place(object);
 }
@@ -86,7 +89,8 @@ Term Memory::contents(const State& from, Term object) {
 Term Memory::load(const State& from, Term place, Sort sort) {
   Term value = contents(from, place->args[0]);
   const llvm::ArrayRef<Term> keys = place->args.drop_front();
-  for (const auto [index, key] : llvm::enumerate(keys)) value = terms_.select(value, key, index + 1 == keys.size() ? sort : Sort{});
+  for (const auto [index, key] : llvm::enumerate(keys))
+    value = terms_.select(value, key, index + 1 == keys.size() ? sort : Sort{});
   if (!sort.is_number()) return value;
   if (!value->range.is_finite()) return terms_.select(value, terms_.field(""), sort);
   return sort.is_pointer ? value : terms_.wrap(value, sort.range);
@@ -101,8 +105,10 @@ void Memory::set(Term place, Term value) {
   const Term object = place->args[0];
   if (place->args.size() > 1) value = replaced(contents(state, object), place->args.drop_front(), value);
   const auto found = position(state.values, object);
-  if (found != state.values.end() && found->first == object) found->second = value;
-  else state.values.emplace(found, object, value);
+  if (found != state.values.end() && found->first == object)
+    found->second = value;
+  else
+    state.values.emplace(found, object, value);
 }
 
 void Memory::assign(Term place, Term value, Sort sort) {
@@ -138,7 +144,9 @@ void Memory::spoil_escaped() {
 }
 
 void Memory::close_scope(unsigned epoch) {
-  std::erase_if(state.values, [&](const auto& entry) { return entry.first->epoch >= epoch && is_local_object(entry.first); });
+  std::erase_if(state.values, [&](const auto& entry) {
+    return entry.first->epoch >= epoch && is_local_object(entry.first);
+  });
 }
 
 State Memory::merge(State one, State other) {
@@ -149,7 +157,8 @@ State Memory::merge(State one, State other) {
   auto left = one.values.begin();
   auto right = other.values.begin();
   while (left != one.values.end() || right != other.values.end()) {
-    const bool in_one = left != one.values.end() && (right == other.values.end() || left->first->id <= right->first->id);
+    const bool in_one =
+        left != one.values.end() && (right == other.values.end() || left->first->id <= right->first->id);
     const bool in_other = right != other.values.end() && (!in_one || left->first == right->first);
     const Term object = in_one ? left->first : right->first;
     Term first = in_one ? (left++)->second : nullptr;

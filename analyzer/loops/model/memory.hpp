@@ -52,7 +52,10 @@ class Memory {
   /// Notes that code out of sight now knows the local variables whose addresses are in `value`.
   void escape(Term value);
   void spoil_escaped();
-  std::size_t escaped_count() const { return escaped_.size(); }
+  /// How many of the variables made before `epoch` have escaped.
+  std::size_t escaped_count(unsigned epoch) const {
+    return llvm::count_if(escaped_, [&](Term place) { return place->epoch < epoch; });
+  }
   /// Forgets the local variables that were made since `epoch`.
   void close_scope(unsigned epoch);
 

@@ -6,7 +6,10 @@ namespace {
 
 using namespace clang;
 
-bool is_real(Term term) { return !term->range.is_finite() && (term->op == Op::real || term->has(from_float) || term->applies(real::of_integer)); }
+bool is_real(Term term) {
+  return !term->range.is_finite() &&
+         (term->op == Op::real || term->has(from_float) || term->applies(real::of_integer));
+}
 
 }  // namespace
 
@@ -15,7 +18,9 @@ Term Executor::convert(Term value, QualType from, QualType to) {
   const Sort source = sort_of(from);
   const Sort target = sort_of(to);
   const bool from_real = source.precision > 0 || (source.is_guess && is_real(value));
-  if (to->isBooleanType()) return from_real ? terms_.negation(real_comparison(terms_, real::equal, value, terms_.real(0))) : terms_.truth(value);
+  if (to->isBooleanType())
+    return from_real ? terms_.negation(real_comparison(terms_, real::equal, value, terms_.real(0)))
+                     : terms_.truth(value);
   if (target.is_guess || target.is_pointer) return value;
   if (target.precision > 0) {
     if (!from_real) return source.is_integer() ? real_of_integer(terms_, value) : value;
@@ -27,7 +32,10 @@ Term Executor::convert(Term value, QualType from, QualType to) {
 
 Executor::Value Executor::evaluate_cast(const CastExpr& cast) {
   const Expr* inner = cast.getSubExpr();
-  const Operand operand{cast.getCastKind() == CK_LValueToRValue || cast.getType().isConstQualified() ? evaluate_to_read(inner) : evaluate(inner), inner->getType()};
+  const Operand operand{cast.getCastKind() == CK_LValueToRValue || cast.getType().isConstQualified()
+                            ? evaluate_to_read(inner)
+                            : evaluate(inner),
+                        inner->getType()};
   switch (cast.getCastKind()) {
     case CK_LValueToRValue:
       return {rvalue(operand)};
@@ -36,14 +44,18 @@ Executor::Value Executor::evaluate_cast(const CastExpr& cast) {
     case CK_ToVoid:
       return {terms_.no};
     case CK_LValueBitCast:
-      return {memory_.member(place_of(operand.value), terms_.apply("$overlay", terms_.field(cast.getType().getUnqualifiedType().getAsString()))), true};
+      return {memory_.member(
+                  place_of(operand.value),
+                  terms_.apply("$overlay", terms_.field(cast.getType().getUnqualifiedType().getAsString()))),
+              true};
     case CK_LValueToRValueBitCast:
       return {terms_.apply("$reinterpreted", rvalue(operand), sort_of(cast.getType()))};
     case CK_BitCast: {
       // A pointer counts in elements of its type.
       const auto size = [&](QualType pointer) -> Int {
         const QualType element = pointer->getPointeeType();
-        const bool sized = !element.isNull() && !element->isDependentType() && !element->isIncompleteType() && element->isConstantSizeType();
+        const bool sized = !element.isNull() && !element->isDependentType() && !element->isIncompleteType() &&
+                           element->isConstantSizeType();
         return sized ? std::max<Int>(ast_.getTypeSizeInChars(element).getQuantity(), 1) : 1;
       };
       const Term pointer = rvalue(operand);
@@ -73,12 +85,15 @@ Executor::Value Executor::evaluate_unary(UnaryOperatorKind op, const Expr* inner
   const bool is_floating = operand.type->isRealFloatingType();
   if (UnaryOperator::isIncrementDecrementOp(op)) {
     const Int step = UnaryOperator::isIncrementOp(op) ? 1 : -1;
-    const Term stepped = is_floating ? arithmetic(BO_Add, value, terms_.real(static_cast<double>(step)), operand.type) : terms_.add(value, step);
+    const Term stepped = is_floating
+                             ? arithmetic(BO_Add, value, terms_.real(static_cast<double>(step)), operand.type)
+                             : terms_.add(value, step);
     const Term place = place_of(operand.value);
     assign(place, stepped, *inner);
     return UnaryOperator::isPostfix(op) ? Value{value} : Value{place, true};
   }
-  if (op == UO_Minus) return {arithmetic(BO_Mul, value, is_floating ? terms_.real(-1) : terms_.constant(-1), type)};
+  if (op == UO_Minus)
+    return {arithmetic(BO_Mul, value, is_floating ? terms_.real(-1) : terms_.constant(-1), type)};
   if (op == UO_Not) return {arithmetic(BO_Sub, terms_.constant(-1), value, type)};
   return {value};
 }
@@ -99,7 +114,8 @@ Term Executor::arithmetic(BinaryOperatorKind op, Term left, Term right, QualType
   const Sort sort = sort_of(type);
   if (sort.precision > 0 || (sort.is_guess && (is_real(left) || is_real(right)))) {
     if (op == BO_Sub) right = real_arithmetic(terms_, real::product, right, terms_.real(-1), sort.precision);
-    return real_arithmetic(terms_, op == BO_Mul ? real::product : (op == BO_Div ? real::quotient : real::sum), left, right, sort.precision);
+    return real_arithmetic(terms_, op == BO_Mul ? real::product : (op == BO_Div ? real::quotient : real::sum),
+                           left, right, sort.precision);
   }
   if (sort.is_pointer) return op == BO_Sub ? terms_.subtract(left, right) : terms_.add(left, right);
   const Range type_range = sort.is_number() ? sort.range : Range::of_type(64, true);
@@ -143,15 +159,19 @@ Term Executor::compare(BinaryOperatorKind op, Term left, Term right) {
   if (op == BO_GT || op == BO_GE) return compare(BinaryOperator::reverseComparisonOp(op), right, left);
   if (op == BO_NE) return terms_.negation(compare(BO_EQ, left, right));
   if (!left->range.is_finite() || !right->range.is_finite()) {
-    const auto as_real = [&](Term term) { return term->range.is_finite() ? real_of_integer(terms_, term) : term; };
+    const auto as_real = [&](Term term) {
+      return term->range.is_finite() ? real_of_integer(terms_, term) : term;
+    };
     const Term low = as_real(left);
-    return real_comparison(terms_, op == BO_EQ ? real::equal : (op == BO_LT ? real::less : real::at_most), low, as_real(right));
+    return real_comparison(terms_, op == BO_EQ ? real::equal : (op == BO_LT ? real::less : real::at_most),
+                           low, as_real(right));
   }
   if (op == BO_EQ) return terms_.equal(left, right);
   return op == BO_LT ? terms_.less(left, right) : terms_.at_most(left, right);
 }
 
-Executor::Value Executor::evaluate_binary(BinaryOperatorKind op, const Expr* left, const Expr* right, const Expr& whole) {
+Executor::Value Executor::evaluate_binary(BinaryOperatorKind op, const Expr* left, const Expr* right,
+                                          const Expr& whole) {
   if (op == BO_Comma) {
     evaluate(left);
     return evaluate(right);
@@ -173,10 +193,13 @@ Executor::Value Executor::evaluate_binary(BinaryOperatorKind op, const Expr* lef
     if (op != BO_Assign) {
       const auto* compound = dyn_cast<CompoundAssignOperator>(&whole);
       computed = compound && !whole.isTypeDependent() ? compound->getComputationResultType() : type;
-      if (whole.isTypeDependent() && sort_of(type).precision > 0) value = convert(value, right->getType(), type);
+      if (whole.isTypeDependent() && sort_of(type).precision > 0)
+        value = convert(value, right->getType(), type);
       const Term old = convert(rvalue(target), type, computed);
       // In a template, a vector type may be stepped like a number.
-      value = arithmetic(BinaryOperator::getOpForCompoundAssignment(op), old, value, sort_of(computed).precision > 0 || sort_of(computed).is_number() ? computed : ast_.LongTy);
+      value = arithmetic(
+          BinaryOperator::getOpForCompoundAssignment(op), old, value,
+          sort_of(computed).precision > 0 || sort_of(computed).is_number() ? computed : ast_.LongTy);
     }
     assign(target.value.term, convert(value, computed, type), *left);
     return target.value;

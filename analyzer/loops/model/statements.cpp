@@ -12,8 +12,12 @@ bool Executor::has_side_entry(const Stmt* statement) const {
   const auto search = [&](const auto& again, const Stmt* inner, bool cases_count) -> bool {
     if (!inner || isa<Expr>(inner)) return false;
     if (cases_count && isa<SwitchCase>(inner)) return true;
-    if (const auto* label = dyn_cast<LabelStmt>(inner); label && frame_->jumps.to_labels.contains(label->getDecl())) return true;
-    return llvm::any_of(inner->children(), [&](const Stmt* child) { return again(again, child, cases_count && !isa<SwitchStmt>(inner)); });
+    if (const auto* label = dyn_cast<LabelStmt>(inner);
+        label && frame_->jumps.to_labels.contains(label->getDecl()))
+      return true;
+    return llvm::any_of(inner->children(), [&](const Stmt* child) {
+      return again(again, child, cases_count && !isa<SwitchStmt>(inner));
+    });
   };
   return search(search, statement, frame_->open_switch != nullptr);
 }
@@ -87,8 +91,10 @@ void Executor::execute_sequence(llvm::ArrayRef<const Stmt*> statements) {
 void Executor::execute_if(const IfStmt& statement) {
   execute(statement.getInit());
   execute(statement.getConditionVariableDeclStmt());
-  const Term test = statement.isConsteval() ? terms_.constant(statement.isNegatedConsteval() ? 1 : 0) : condition(statement.getCond());
-  if (loop_ && !test->is_constant() && !frame_->caller) loop_->branches.push_back({test, statement.getIfLoc()});
+  const Term test = statement.isConsteval() ? terms_.constant(statement.isNegatedConsteval() ? 1 : 0)
+                                            : condition(statement.getCond());
+  if (loop_ && !test->is_constant() && !frame_->caller)
+    loop_->branches.push_back({test, statement.getIfLoc()});
   State otherwise = branch(test);
   execute(statement.getThen());
   std::swap(memory_.state, otherwise);
@@ -105,7 +111,8 @@ Term Executor::case_matches(const SwitchCase& label) {
     return terms_.all({terms_.at_most(low, open.value), terms_.at_most(open.value, high)});
   }
   llvm::SmallVector<Term, 8> misses;
-  for (const SwitchCase* other = open.statement.getSwitchCaseList(); other; other = other->getNextSwitchCase()) {
+  for (const SwitchCase* other = open.statement.getSwitchCaseList(); other;
+       other = other->getNextSwitchCase()) {
     if (isa<CaseStmt>(other)) misses.push_back(terms_.negation(case_matches(*other)));
   }
   return terms_.all(misses);
@@ -125,7 +132,9 @@ void Executor::execute_switch(const SwitchStmt& statement) {
 
   State unmatched = open.entry;
   for (const SwitchCase* label = statement.getSwitchCaseList(); label; label = label->getNextSwitchCase())
-    unmatched.path = isa<DefaultStmt>(label) ? terms_.no : terms_.all({unmatched.path, terms_.negation(case_matches(*label))});
+    unmatched.path = isa<DefaultStmt>(label)
+                         ? terms_.no
+                         : terms_.all({unmatched.path, terms_.negation(case_matches(*label))});
   join(std::move(unmatched));
   const bool all_arrive = escapes == frame_->jumps.escapes && continued == frame_->jumps.continued.path;
   if (all_arrive && !memory_.state.is_dead() && !open.entry.is_dead()) path() = open.entry.path;
@@ -133,14 +142,17 @@ void Executor::execute_switch(const SwitchStmt& statement) {
 
 void Executor::execute_return(const ReturnStmt& statement) {
   Jumps& jumps = frame_->jumps;
-  const Term result = statement.getRetValue() ? initial_value(frame_->function.getReturnType(), statement.getRetValue()) : terms_.no;
+  const Term result = statement.getRetValue()
+                          ? initial_value(frame_->function.getReturnType(), statement.getRetValue())
+                          : terms_.no;
   ++jumps.escapes;
   if (!frame_->caller || memory_.state.is_dead()) {
     memory_.state = dead();
     return;
   }
   const State& earlier = jumps.returned;
-  jumps.result = earlier.is_dead() ? result : terms_.choice(terms_.beyond(earlier.path, path()), jumps.result, result);
+  jumps.result =
+      earlier.is_dead() ? result : terms_.choice(terms_.beyond(earlier.path, path()), jumps.result, result);
   jump_to(jumps.returned);
 }
 
@@ -163,7 +175,8 @@ void Executor::declare(const VarDecl& variable) {
   if (initializer && !value) value = initial_value(type, initializer);
   if (!value) value = terms_.fresh(variable.getName(), sort_of(type), from_unknown);
 
-  const Term place = type->isReferenceType() ? memory_.dereference(value) : memory_.new_variable(variable.getName(), Memory::Sharing::own);
+  const Term place = type->isReferenceType() ? memory_.dereference(value)
+                                             : memory_.new_variable(variable.getName(), Memory::Sharing::own);
   frame_->places[&variable] = place;
   if (!type->isReferenceType()) memory_.set(place, value);
   // Destructors are not run here, so whatever one could reach is not trusted.

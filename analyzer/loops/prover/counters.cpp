@@ -23,10 +23,13 @@ bool is_operand(Term symbol, Term term) {
 bool is_index_arithmetic(Term wrap) {
   const Term inner = wrap->args[0];
   if (!inner->range.is_finite() && inner->is_opaque()) return false;
-  if (llvm::any_of(inner->factors, [](Int factor) { return magnitude(factor) > max_index_factor; })) return false;
+  if (llvm::any_of(inner->factors, [](Int factor) { return magnitude(factor) > max_index_factor; }))
+    return false;
   if (!is_narrow(wrap->range)) return true;
   // A narrowing conversion is meant, but the step of a narrow counter is arithmetic like any other.
-  return !parts_where(inner, [&](Term part) { return part->op == Op::symbol && part->has(from_counter) && part->range == wrap->range; }).empty();
+  return !parts_where(inner, [&](Term part) {
+            return part->op == Op::symbol && part->has(from_counter) && part->range == wrap->range;
+          }).empty();
 }
 
 }  // namespace
@@ -36,7 +39,8 @@ std::vector<Outcome> outcomes(Terms& terms, const Loop& loop, Term term) {
   for (std::size_t at = 0; at < result.size() && result.size() < max_outcomes;) {
     const Term value = result[at].value;
     const llvm::ArrayRef<Term> summands = value->op == Op::sum ? value->args : llvm::ArrayRef(value);
-    const auto* found = llvm::find_if(summands, [&](Term part) { return part->op == Op::choice && loop.varies(part); });
+    const auto* found =
+        llvm::find_if(summands, [&](Term part) { return part->op == Op::choice && loop.varies(part); });
     if (found == summands.end()) {
       ++at;
       continue;
@@ -64,7 +68,8 @@ std::vector<Term> exit_tests(const Loop& loop, Term condition) {
 }
 
 bool is_chosen_by_caller(const Loop& loop, Term term) {
-  if (term->has(from_thread | from_counter | from_other_threads | from_clock | from_unknown | from_error)) return false;
+  if (term->has(from_thread | from_counter | from_other_threads | from_clock | from_unknown | from_error))
+    return false;
   return llvm::none_of(loop.elements_read, [&](Term element) { return mentions(term, element); });
 }
 
@@ -105,10 +110,14 @@ Term Counters::drop_wraps(Term term, llvm::function_ref<bool(Term)> may_drop, Te
 
 void Counters::study(Counter& counter) {
   const Variable& variable = *counter.variable;
-  counter.steps = outcomes(terms_, *counter.loop, terms_.subtract(without_wraps(variable.next), variable.now));
-  counter.is_geometric = llvm::any_of(counter.steps, [&](const Outcome& step) { return is_operand(variable.now, step.value); });
+  counter.steps =
+      outcomes(terms_, *counter.loop, terms_.subtract(without_wraps(variable.next), variable.now));
+  counter.is_geometric =
+      llvm::any_of(counter.steps, [&](const Outcome& step) { return is_operand(variable.now, step.value); });
   if (variable.sort.is_pointer || variable.sort.is_guess) return;
-  if (llvm::any_of(counter.steps, [&](const Outcome& step) { return magnitude(factor_of(variable.now, step.value)) > max_growth; })) {
+  if (llvm::any_of(counter.steps, [&](const Outcome& step) {
+        return magnitude(factor_of(variable.now, step.value)) > max_growth;
+      })) {
     counter.wrapping = Wrapping::real;
     return;
   }
@@ -132,19 +141,26 @@ std::optional<Wrapping> Counters::judge_against(Counter& counter, Term test) {
   const Term moving = terms_.summands_where(ideal, [&](Term part) { return loop.varies(part); });
   if (!is_operand(now, moving)) return std::nullopt;
   const Int factor = factor_of(now, moving);
-  counter.bound = terms_.scale(terms_.subtract(ideal, moving), (factor != 0 ? factor : (moving->op == Op::sum ? moving->factors[0] : 1)) > 0 ? -1 : 1);
+  counter.bound =
+      terms_.scale(terms_.subtract(ideal, moving),
+                   (factor != 0 ? factor : (moving->op == Op::sum ? moving->factors[0] : 1)) > 0 ? -1 : 1);
 
   // Wide both as it was written and in C's types: neither int * int nor size_t(int) is.
   const Int reach = std::min(terms_.summands_where(test->args[0], is_fixed)->range.largest_magnitude(),
                              terms_.summands_where(ideal, is_fixed)->range.largest_magnitude());
   const bool is_wide = reach > power(34);
-  const bool is_grid_stride = llvm::any_of(counter.steps, [](const Outcome& step) { return step.value->has(from_grid_shape); });
+  const bool is_grid_stride =
+      llvm::any_of(counter.steps, [](const Outcome& step) { return step.value->has(from_grid_shape); });
   if (factor == 0) {
     // The counter is inside a shift or a product, which may have a narrower type than the bound.
     const Term exact = terms_.summands_where(test->args[0], [&](Term part) { return loop.varies(part); });
-    const bool is_shift = !parts_where(moving, [&](Term part) { return part->op == Op::power_of_two && loop.varies(part); }).empty();
-    if (is_shift && is_wide && exact->range.size() <= power(33) && moving->range.size() > power(33)) return Wrapping::too_narrow;
-    return is_wide && is_grid_stride && type.size() == power(32) ? std::optional(Wrapping::too_narrow) : std::nullopt;
+    const bool is_shift = !parts_where(moving, [&](Term part) {
+                             return part->op == Op::power_of_two && loop.varies(part);
+                           }).empty();
+    if (is_shift && is_wide && exact->range.size() <= power(33) && moving->range.size() > power(33))
+      return Wrapping::too_narrow;
+    return is_wide && is_grid_stride && type.size() == power(32) ? std::optional(Wrapping::too_narrow)
+                                                                 : std::nullopt;
   }
   if (moving != terms_.scale(now, factor)) return Wrapping::assumed_away;
 
@@ -155,12 +171,15 @@ std::optional<Wrapping> Counters::judge_against(Counter& counter, Term test) {
     // A step of unknown sign leads toward the bound.
     const bool rises = steps.low >= 0 || (steps.high > 0 && factor > 0);
     const Int room = rises ? type.high - limit : limit - type.low;
-    const bool has_room = room >= 2 * steps.largest_magnitude() || room >= std::min(power(20), type.size() / 4);
+    const bool has_room =
+        room >= 2 * steps.largest_magnitude() || room >= std::min(power(20), type.size() / 4);
     return has_room && !counter.is_geometric ? Wrapping::assumed_away : Wrapping::real;
   }
-  if (is_narrow(type)) return reach > (type.high + 1) * magnitude(factor) ? Wrapping::too_narrow : Wrapping::assumed_away;
+  if (is_narrow(type))
+    return reach > (type.high + 1) * magnitude(factor) ? Wrapping::too_narrow : Wrapping::assumed_away;
   if (type.size() > power(32) || !is_wide) return Wrapping::assumed_away;
-  const bool doubles = llvm::any_of(counter.steps, [&](const Outcome& step) { return factor_of(now, step.value) > 0; });
+  const bool doubles =
+      llvm::any_of(counter.steps, [&](const Outcome& step) { return factor_of(now, step.value) > 0; });
   return is_grid_stride || doubles ? Wrapping::too_narrow : Wrapping::needs_small_bound;
 }
 

@@ -55,7 +55,9 @@ class Counters {
   std::vector<const Counter*> in(llvm::ArrayRef<Term> terms);
 
   /// The term as if no index arithmetic wrapped.
-  Term without_wraps(Term term) { return drop_wraps(term, [](Term) { return true; }, unwrapped_); }
+  Term without_wraps(Term term) {
+    return drop_wraps(term, [](Term) { return true; }, unwrapped_);
+  }
 
   /// Drops the wraps that look like index arithmetic and that `may_drop` accepts.
   Term drop_wraps(Term term, llvm::function_ref<bool(Term)> may_drop, Terms::Replacements& done);

@@ -29,20 +29,23 @@ Term Invariants::premise(const Loop& loop, llvm::ArrayRef<Term> subjects) {
     const Loop& owner = *counter.loop;
     const bool is_running = owner.begin == loop.begin || owner.contains(loop);
     const Term leaves = is_running ? terms_.yes : assumptions_.view(owner.leaves);
-    const Term known = terms_.all({of(counter), assumptions_.about(owner), leaves});
+    const Term known = terms_.all({of(counter, !is_running), assumptions_.about(owner), leaves});
     const Term reached = terms_.beyond(assumptions_.view(owner.entered), terms_.all(facts));
     facts.push_back(is_running ? known : terms_.implies(reached, known));
     counters.insert_range(counters_.in({assumptions_.view(counter.variable->first), leaves}));
   }
   for (const Term axiom : model_.axioms) {
-    const auto is_subject = [&](Term symbol) { return llvm::any_of(subjects, [&](Term subject) { return mentions(subject, symbol); }); };
+    const auto is_subject = [&](Term symbol) {
+      return llvm::any_of(subjects, [&](Term subject) { return mentions(subject, symbol); });
+    };
     if (llvm::all_of(axiom->args[0]->args, is_subject)) facts.push_back(axiom);
   }
   return terms_.all(facts);
 }
 
-Term Invariants::of(const Counter& counter) {
-  if (const Term known = proved_.lookup(&counter)) return known;
+Term Invariants::of(const Counter& counter, bool with_direction) {
+  llvm::DenseMap<const Counter*, Term>& proved = with_direction ? directions_ : signs_;
+  if (const Term known = proved.lookup(&counter)) return known;
   const Loop& loop = *counter.loop;
   const Term now = counter.variable->now;
   const Term first = assumptions_.view(counter.variable->first);
@@ -51,8 +54,9 @@ Term Invariants::of(const Counter& counter) {
   if (depth_ == max_depth) return at_start;
   const llvm::SaveAndRestore deeper(depth_, depth_ + 1);
   // A proof that comes back to this variable finds only what needs no proof.
-  proved_[&counter] = at_start;
-  Term known = premise(loop, {now, next, assumptions_.repeats(loop)});
+  proved[&counter] = at_start;
+  const Term known = premise(
+      loop, with_direction ? std::vector{now, next, assumptions_.repeats(loop)} : std::vector{now, next});
 
   // Each list goes from the strongest guess to the weakest, as the sign of "value - base" and its least size.
   struct Guess {
@@ -62,18 +66,18 @@ Term Invariants::of(const Counter& counter) {
   };
   const std::vector<Guess> signs{{terms_.no, 1, 1}, {terms_.no, 1, 0}};
   const std::vector<Guess> moves{{first, 1, 1}, {first, 1, 0}, {first, -1, 1}, {first, -1, 0}};
-  std::vector<Term> invariant{at_start};
-  for (const std::vector<Guess>& guesses : {signs, moves}) {
-    for (const Guess& guess : guesses) {
-      const auto holds = [&](Term value) { return terms_.at_most_zero(terms_.sum(guess.least, {value, guess.base}, {-guess.sign, guess.sign})); };
-      const Term fact = holds(first)->is(1) ? holds(now) : terms_.implies(terms_.negation(is_first_round(loop)), holds(now));
-      if (!solver_.proves(terms_.all({known, fact}), holds(next))) continue;
-      known = terms_.all({known, fact});
-      invariant.push_back(fact);
-      break;
-    }
+  Term invariant = with_direction ? of(counter, false) : at_start;
+  for (const Guess& guess : with_direction ? moves : signs) {
+    const auto holds = [&](Term value) {
+      return terms_.at_most_zero(terms_.sum(guess.least, {value, guess.base}, {-guess.sign, guess.sign}));
+    };
+    const Term fact =
+        holds(first)->is(1) ? holds(now) : terms_.implies(terms_.negation(is_first_round(loop)), holds(now));
+    if (!solver_.proves(terms_.all({known, fact}), holds(next))) continue;
+    invariant = terms_.all({invariant, fact});
+    break;
   }
-  return proved_[&counter] = terms_.all(invariant);
+  return proved[&counter] = invariant;
 }
 
 }  // namespace watchdog::lint

@@ -15,7 +15,8 @@ class Invariants {
   Term premise(const Loop& loop, llvm::ArrayRef<Term> subjects);
 
  private:
-  Term of(const Counter& counter);
+  /// The direction matters only to code after the loop.
+  Term of(const Counter& counter, bool with_direction);
   Term is_first_round(const Loop& loop);
 
   FunctionModel& model_;
@@ -23,7 +24,8 @@ class Invariants {
   Counters& counters_;
   Assumptions& assumptions_;
   Solver& solver_;
-  llvm::DenseMap<const Counter*, Term> proved_;
+  llvm::DenseMap<const Counter*, Term> signs_;
+  llvm::DenseMap<const Counter*, Term> directions_;
   llvm::DenseMap<const Loop*, Term> first_rounds_;
   unsigned depth_ = 0;
 };

@@ -10,11 +10,14 @@ std::optional<Proof> Prover::attempt(const Loop& loop, unsigned allowed) {
   if (loop.walks_library_range) return Proof{};
   if (const std::optional<RealCounter> counter = find_real_counter(loop)) {
     if (!counter->needs_finite_values || (allowed & moderate_bound) != 0)
-      return Proof{counter->needs_finite_values ? moderate_bound : 0U, {counter->now}, terms_.constant(counter->trips)};
+      return Proof{counter->needs_finite_values ? moderate_bound : 0U,
+                   {counter->now},
+                   terms_.constant(counter->trips)};
   }
   solver_.renew_budget();
   Theory& known = theory(allowed);
-  std::optional<Proof> proof = find_ranking(loop, {terms_, counters_, known.assumptions, known.invariants, solver_});
+  std::optional<Proof> proof =
+      find_ranking(loop, {terms_, counters_, known.assumptions, known.invariants, solver_});
   ran_out_ |= solver_.ran_out();
   if (proof) proof->assumed |= allowed;
   return proof;
@@ -33,7 +36,8 @@ std::optional<Proof> Prover::prove_with_fewest_assumptions(const Loop& loop) {
   std::optional<Proof> proof = attempt(loop, doubtful_assumptions);
   for (const unsigned assumption : {right_side, small_wide_bound, positive_step, moderate_bound}) {
     const unsigned fewer = proof ? proof->assumed & doubtful_assumptions & ~assumption : 0;
-    if (std::optional<Proof> leaner = fewer != 0 ? attempt(loop, fewer) : std::nullopt) proof = std::move(leaner);
+    if (std::optional<Proof> leaner = fewer != 0 ? attempt(loop, fewer) : std::nullopt)
+      proof = std::move(leaner);
   }
   return proof;
 }

@@ -21,7 +21,8 @@ struct Proof {
 
 class Prover {
  public:
-  explicit Prover(FunctionModel& model) : model_(model), terms_(model.terms), counters_(model), solver_(terms_) {}
+  explicit Prover(FunctionModel& model)
+      : model_(model), terms_(model.terms), counters_(model), solver_(terms_) {}
 
   /// A proof under all the default assumptions, or under none.
   std::optional<Proof> prove(const Loop& loop);

@@ -1,6 +1,5 @@
 #include "loops/prover/ranking.hpp"
 
-
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace watchdog::lint {
@@ -12,7 +11,8 @@ constexpr Int far_away = power(96);
 
 class Ranking : ProofTools {
  public:
-  Ranking(const Loop& loop, const ProofTools& tools) : ProofTools(tools), loop_(loop), repeats_(assumptions.repeats(loop)) {}
+  Ranking(const Loop& loop, const ProofTools& tools)
+      : ProofTools(tools), loop_(loop), repeats_(assumptions.repeats(loop)) {}
 
   std::optional<Proof> find() {
     // Nearly always one exit test is the measure, and nothing outside the loop matters.
@@ -20,7 +20,8 @@ class Ranking : ProofTools {
     for (const Term test : conjuncts(repeats_)) {
       if (test->op != Op::at_most_zero || !is_measure(test->args[0])) continue;
       const Term measure = terms.scale(test->args[0], -1);
-      if (solver.proves(local, terms.less(next(measure), measure)) && !overflows(measure, local)) return proof({measure});
+      if (solver.proves(local, terms.less(next(measure), measure)) && !overflows(measure, local))
+        return proof({measure});
     }
     const llvm::SaveAndRestore thorough(solver.use_bits, true);
     return search();
@@ -37,7 +38,10 @@ class Ranking : ProofTools {
 
   /// A bound made from a float can be as good as infinite.
   bool may_be_infinite(Term term) const {
-    const auto is_vast = [](Term part) { return part->is_opaque() && part->has(from_float) && part->range.is_finite() && part->range.size() >= power(31); };
+    const auto is_vast = [](Term part) {
+      return part->is_opaque() && part->has(from_float) && part->range.is_finite() &&
+             part->range.size() >= power(31);
+    };
     return !assumptions.allow(moderate_bound) && term->has(from_float) && !parts_where(term, is_vast).empty();
   }
 
@@ -46,7 +50,9 @@ class Ranking : ProofTools {
     return llvm::any_of(counters.in(measure), [&](const Counter* counter) {
       const Term stepped = assumptions.view(counter->variable->next);
       const Range type = counter->variable->sort.range;
-      if (!loop_.varies(counter->variable->now) || type.low > -power(31) || counter->is_geometric || stepped->op != Op::wrap) return false;
+      if (!loop_.varies(counter->variable->now) || type.low > -power(31) || counter->is_geometric ||
+          stepped->op != Op::wrap)
+        return false;
       return !solver.proves(premise, terms.equal(stepped, stepped->args[0]));
     });
   }
@@ -81,17 +87,23 @@ class Ranking : ProofTools {
   }
 
   static bool uses_bits(Term term) {
-    return !parts_where(term, [](Term part) { return Op::bit_and <= part->op && part->op <= Op::bit_xor; }).empty();
+    return !parts_where(term, [](Term part) {
+              return Op::bit_and <= part->op && part->op <= Op::bit_xor;
+            }).empty();
   }
 
-  Term as_unsigned(Term term) { return terms.wrap(term, {0, power(term->range.size() > power(33) ? 64 : 32) - 1}); }
+  Term as_unsigned(Term term) {
+    return terms.wrap(term, {0, power(term->range.size() > power(33) ? 64 : 32) - 1});
+  }
 
   void add_from_test(Term test) {
     const Term difference = test->args[0];
     if (!is_measure(difference)) return;
     add(terms.scale(difference, -1));
     add(difference);
-    if (test->op != Op::is_zero || difference->range.low >= 0 || assumptions.constant_step(loop_, difference) != 0) return;
+    if (test->op != Op::is_zero || difference->range.low >= 0 ||
+        assumptions.constant_step(loop_, difference) != 0)
+      return;
     add(terms.maximum(difference, terms.scale(difference, -1)));
     if (uses_bits(next(difference))) add(as_unsigned(difference));
   }
@@ -102,17 +114,23 @@ class Ranking : ProofTools {
     const Range type = variable.sort.range;
     const bool wraps = !variable.sort.is_pointer && !assumptions.ignore_wrapping_of(counter);
     for (const Int direction : {1, -1}) {
-      const auto goes_back = [&](const Outcome& step) { return !counter.is_geometric && terms.scale(step.value, direction)->range.high < 0; };
+      const auto goes_back = [&](const Outcome& step) {
+        return !counter.is_geometric && terms.scale(step.value, direction)->range.high < 0;
+      };
       if (llvm::any_of(counter.steps, goes_back)) continue;
       // The end of the type is a bound only where reaching it takes no age.
-      const bool stops_at_type = wraps && (type.size() <= power(16) || counter.is_geometric || (direction < 0 && type.low == 0));
-      if (stops_at_type || tests_limit(variable.now, direction, rounds)) add(terms.scale(variable.now, -direction), terms.yes);
+      const bool stops_at_type =
+          wraps && (type.size() <= power(16) || counter.is_geometric || (direction < 0 && type.low == 0));
+      if (stops_at_type || tests_limit(variable.now, direction, rounds))
+        add(terms.scale(variable.now, -direction), terms.yes);
     }
     // A mask that is shifted until it falls off the top.
-    if (wraps && counter.is_geometric) add(terms.scale(terms.bit_position(Op::lowest_bit, as_unsigned(variable.now)), -1), terms.yes);
+    if (wraps && counter.is_geometric)
+      add(terms.scale(terms.bit_position(Op::lowest_bit, as_unsigned(variable.now)), -1), terms.yes);
   }
 
-  /// Whether the exit tests limit a counter, were there no end to the types of what the loop changes or reads.
+  /// Whether the exit tests limit a counter, were there no end to the types of what the loop changes or
+  /// reads.
   bool tests_limit(Term now, Int direction, Term rounds) {
     std::vector<Term> tests = conjuncts(rounds);
     std::erase_if(tests, [&](Term test) { return may_be_infinite(test); });
@@ -124,7 +142,8 @@ class Ranking : ProofTools {
     };
     Terms::Replacements done;
     const Term known = terms.rewrite(counters.without_wraps(terms.all(tests)), widen, done);
-    return solver.proves(known, terms.less(terms.scale(terms.rewrite(now, widen, done), direction), terms.constant(far_away)));
+    return solver.proves(
+        known, terms.less(terms.scale(terms.rewrite(now, widen, done), direction), terms.constant(far_away)));
   }
 
   /// A loop that runs until two values meet stays on the side where it starts, if its step cannot pass over.
@@ -132,14 +151,17 @@ class Ranking : ProofTools {
     const Int step = is_measure(difference) ? assumptions.constant_step(loop_, difference) : 0;
     if (step == 0) return terms.yes;
     const auto on_course = [&](Term value) {
-      return terms.all({terms.at_most_zero(terms.scale(value, step > 0 ? 1 : -1)), terms.is_zero(terms.remainder(value, terms.constant(magnitude(step))))});
+      return terms.all({terms.at_most_zero(terms.scale(value, step > 0 ? 1 : -1)),
+                        terms.is_zero(terms.remainder(value, terms.constant(magnitude(step))))});
     };
     const Term fact = on_course(difference);
     const Term start = assumptions.in_first_round(loop_, difference);
     // What holds in a round that repeats says nothing of the start, so only the rest of the premise counts.
     std::vector<Term> before;
-    llvm::copy_if(conjuncts(premise), std::back_inserter(before), [&](Term part) { return !loop_.varies(part); });
-    const bool holds = solver.proves(terms.all(before), on_course(start)) && solver.proves(terms.all({premise, fact}), on_course(next(difference)));
+    llvm::copy_if(conjuncts(premise), std::back_inserter(before),
+                  [&](Term part) { return !loop_.varies(part); });
+    const bool holds = solver.proves(terms.all(before), on_course(start)) &&
+                       solver.proves(terms.all({premise, fact}), on_course(next(difference)));
     return holds ? fact : terms.yes;
   }
 
@@ -149,21 +171,19 @@ class Ranking : ProofTools {
     const Term expected = assumptions.view(exchange.expected);
     const Term found = assumptions.view(exchange.found);
     const Term tries_anew = exchange.reloaded ? terms.yes : terms.equal(next(expected), found);
-    return terms.all({assumptions.view(exchange.reached), terms.negation(terms.equal(found, expected)), tries_anew});
+    return terms.all(
+        {assumptions.view(exchange.reached), terms.negation(terms.equal(found, expected)), tries_anew});
   }
 
   std::optional<Proof> search() {
     // Only rounds that another full round follows can go on for ever.
     const Term again = next(repeats_);
     Term rounds = terms.all({repeats_, again});
-    Term premise = invariants.premise(loop_, {rounds, assumptions.view(loop_.entered)});
     const std::vector<Term> tests = exit_tests(loop_, rounds);
-    for (const Term test : tests) {
-      add_from_test(test);
-      if (test->op == Op::is_zero) premise = terms.all({premise, keeps_its_side(test->args[0], premise)});
-    }
+    for (const Term test : tests) add_from_test(test);
     for (const Counter* counter : counters.in(rounds)) {
-      if (loop_.variable(counter->variable->now)) add_from_counter(*counter, terms.all({rounds, assumptions.about(loop_)}));
+      if (loop_.variable(counter->variable->now))
+        add_from_counter(*counter, terms.all({rounds, assumptions.about(loop_)}));
     }
     for (const Exchange& exchange : loop_.exchanges) {
       const Term lost = lost_race(exchange);
@@ -171,6 +191,13 @@ class Ranking : ProofTools {
       rounds = terms.all({rounds, terms.negation(lost)});
     }
 
+    std::vector<Term> subjects;
+    for (const Measure& measure : measures_)
+      llvm::append_values(subjects, measure.value, next(measure.value));
+    Term premise = invariants.premise(loop_, subjects);
+    for (const Term test : tests) {
+      if (test->op == Op::is_zero) premise = terms.all({premise, keeps_its_side(test->args[0], premise)});
+    }
     const Term context = terms.beyond(premise, repeats_);
     const auto is_ruled_out = [&] { return solver.proves(context, terms.negation(rounds)); };
     if (is_ruled_out()) return proof({});
@@ -198,12 +225,14 @@ class Ranking : ProofTools {
   const Loop& loop_;
   Term repeats_;
   std::vector<Measure> measures_;
-  
+
   bool retries_exchange_ = false;
 };
 
 }  // namespace
 
-std::optional<Proof> find_ranking(const Loop& loop, const ProofTools& tools) { return Ranking(loop, tools).find(); }
+std::optional<Proof> find_ranking(const Loop& loop, const ProofTools& tools) {
+  return Ranking(loop, tools).find();
+}
 
 }  // namespace watchdog::lint

@@ -33,9 +33,13 @@ std::optional<Limit> as_limit(const Loop& loop, Term test) {
 
 std::optional<RealCounter> judge(const Loop& loop, const Variable& variable, const Limit& limit) {
   const Term next = unrounded(variable.next);
-  if (next->op != Op::apply || next->args.size() != 2 || (limit.value != variable.now && limit.value != variable.next)) return std::nullopt;
+  if (next->op != Op::apply || next->args.size() != 2 ||
+      (limit.value != variable.now && limit.value != variable.next))
+    return std::nullopt;
   const bool is_commutative = next->name == real::sum || next->name == real::product;
-  const Term operand = next->args[0] == variable.now ? next->args[1] : (is_commutative && next->args[1] == variable.now ? next->args[0] : nullptr);
+  const Term operand = next->args[0] == variable.now
+                           ? next->args[1]
+                           : (is_commutative && next->args[1] == variable.now ? next->args[0] : nullptr);
   if (!operand || loop.varies(operand)) return std::nullopt;
   RealRange step = real_range(operand);
   const RealRange start = real_range(variable.first);
@@ -45,18 +49,23 @@ std::optional<RealCounter> judge(const Loop& loop, const Variable& variable, con
   if (next->name == real::sum) {
     if (!limit.is_upper) step = negated(step);
     // A whole unit in the last place at the largest value, so that rounding takes at most half a step.
-    const int digits = static_cast<int>(variable.sort.precision > 0 ? variable.sort.precision : std::numeric_limits<float>::digits);
-    if (!std::isfinite(reach) || step.low <= 0 || step.low < std::ldexp(reach, 1 - digits)) return std::nullopt;
+    const int digits = static_cast<int>(variable.sort.precision > 0 ? variable.sort.precision
+                                                                    : std::numeric_limits<float>::digits);
+    if (!std::isfinite(reach) || step.low <= 0 || step.low < std::ldexp(reach, 1 - digits))
+      return std::nullopt;
     const double distance = limit.is_upper ? bound.high - start.low : start.high - bound.low;
     return RealCounter{variable.now, static_cast<Int>(std::max(0.0, distance / step.low)) + 1, false};
   }
-  if (next->name == real::quotient && step.low > 0) step = {1 / step.high, 1 / step.low};
-  else if (next->name != real::product) return std::nullopt;
+  if (next->name == real::quotient && step.low > 0)
+    step = {1 / step.high, 1 / step.low};
+  else if (next->name != real::product)
+    return std::nullopt;
   constexpr double smallest = std::numeric_limits<float>::min();
   const bool grows = limit.is_upper && step.low >= 1.001 && start.low >= smallest;
   const bool shrinks = !limit.is_upper && step.low >= 0 && step.high <= 0.999 && bound.low >= smallest;
   if (!grows && !shrinks) return std::nullopt;
-  const double octaves = grows ? std::log2(bound.high) - std::log2(start.low) : std::log2(start.high) - std::log2(bound.low);
+  const double octaves =
+      grows ? std::log2(bound.high) - std::log2(start.low) : std::log2(start.high) - std::log2(bound.low);
   const double trips = std::fmin(octaves, 2100) / std::abs(std::log2(grows ? step.low : step.high));
   return RealCounter{variable.now, static_cast<Int>(std::max(0.0, trips)) + 1, !std::isfinite(reach)};
 }

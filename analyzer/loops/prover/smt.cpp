@@ -40,7 +40,9 @@ class Encoder {
   Text less(const Text& one, const Text& other) const { return op("<", "bvslt", {one, other}); }
   Text at_least(const Text& one, Int value) const { return at_most(number(value), one); }
   Text plus(const Text& one, const Text& other) const { return op("+", "bvadd", {one, other}); }
-  Text times(Int factor, const Text& one) const { return factor == 1 ? one : op("*", "bvmul", {number(factor), one}); }
+  Text times(Int factor, const Text& one) const {
+    return factor == 1 ? one : op("*", "bvmul", {number(factor), one});
+  }
   Text equals(const Text& one, Int value) const { return call("=", {one, number(value)}); }
 
   void require(const Text& fact) { text_ += "(assert " + fact + ")"; }
@@ -75,7 +77,8 @@ class Encoder {
     } else {
       std::vector<Text> parts;
       for (const Term part : term->args) parts.push_back(formula(part));
-      text = term->op == Op::negation ? call("not", parts) : define("Bool", call(term->op == Op::all ? "and" : "or", parts));
+      text = term->op == Op::negation ? call("not", parts)
+                                      : define("Bool", call(term->op == Op::all ? "and" : "or", parts));
     }
     return names_[term] = text;
   }
@@ -96,7 +99,8 @@ class Encoder {
     switch (term->op) {
       case Op::sum: {
         Text total = number(term->value);
-        for (const auto [summand, factor] : llvm::zip(args, term->factors)) total = plus(total, times(factor, summand));
+        for (const auto [summand, factor] : llvm::zip(args, term->factors))
+          total = plus(total, times(factor, summand));
         return total;
       }
       case Op::product:
@@ -106,8 +110,9 @@ class Encoder {
       case Op::quotient:
       case Op::floor_quotient:
       case Op::remainder:
-        return term->args[1]->range.low > 0 && term->args[1]->is_constant() ? division_by_constant(term, args[0])
-                                                                             : division(term, args[0], args[1]);
+        return term->args[1]->range.low > 0 && term->args[1]->is_constant()
+                   ? division_by_constant(term, args[0])
+                   : division(term, args[0], args[1]);
       case Op::power_of_two:
         return power_of_two(term, args[0]);
       case Op::lowest_bit:
@@ -127,8 +132,10 @@ class Encoder {
     }
     const Text result = unknown(type);
     if (Range{type.low - type.size(), type.high + type.size()}.contains(from)) {
-      const Text below = call("ite", {less(inner, number(type.low)), plus(inner, number(type.size())), inner});
-      require(call("=", {result, call("ite", {less(number(type.high), inner), plus(inner, number(-type.size())), below})}));
+      const Text below =
+          call("ite", {less(inner, number(type.low)), plus(inner, number(type.size())), inner});
+      require(call("=", {result, call("ite", {less(number(type.high), inner),
+                                              plus(inner, number(-type.size())), below})}));
     } else {
       require(call("=", {inner, plus(result, times(type.size(), declare(sort_)))}));
     }
@@ -155,11 +162,14 @@ class Encoder {
   Text division_by_constant(Term term, const Text& dividend) {
     const Int divisor = term->args[1]->value;
     const Int limit = term->args[0]->range.largest_magnitude();
-    const Text quotient = unknown(limit == Range::infinity ? Range{} : Range{(-limit / divisor) - 1, limit / divisor});
+    const Text quotient =
+        unknown(limit == Range::infinity ? Range{} : Range{(-limit / divisor) - 1, limit / divisor});
     const Text rest = unknown({1 - divisor, divisor - 1});
     require(call("=", {dividend, plus(times(divisor, quotient), rest)}));
-    if (term->op == Op::floor_quotient) require(at_least(rest, 0));
-    else require(call("ite", {at_least(dividend, 0), at_least(rest, 0), at_most(rest, number(0))}));
+    if (term->op == Op::floor_quotient)
+      require(at_least(rest, 0));
+    else
+      require(call("ite", {at_least(dividend, 0), at_least(rest, 0), at_most(rest, number(0))}));
     return term->op == Op::remainder ? rest : quotient;
   }
 
@@ -185,7 +195,8 @@ class Encoder {
     const Text in_range = at_most(exponent, number(100));
     given({in_range}, {less(exponent, result)});
     given({call("not", {in_range})}, {equals(result, term->range.high)});
-    if (width_ > 0) given({at_least(exponent, 0), in_range}, {call("=", {result, call("bvshl", {number(1), exponent})})});
+    if (width_ > 0)
+      given({at_least(exponent, 0), in_range}, {call("=", {result, call("bvshl", {number(1), exponent})})});
     return result;
   }
 
@@ -194,8 +205,9 @@ class Encoder {
     given({at_least(bits, 0)}, {call("=", {equals(result, 0), equals(bits, 0)})});
     if (width_ == 0) return result;
     const Text bit = call("bvshl", {number(1), plus(result, number(-1))});
-    const Text fact = term->op == Op::lowest_bit ? call("=", {bit, call("bvand", {bits, call("bvneg", {bits})})})
-                                                 : equals(call("bvlshr", {bits, plus(result, number(-1))}), 1);
+    const Text fact = term->op == Op::lowest_bit
+                          ? call("=", {bit, call("bvand", {bits, call("bvneg", {bits})})})
+                          : equals(call("bvlshr", {bits, plus(result, number(-1))}), 1);
     given({at_least(bits, 1)}, {fact});
     return result;
   }
@@ -232,7 +244,8 @@ std::optional<std::string> to_smt(Term condition, Theory theory) {
     largest = std::max(largest, part->range.largest_magnitude());
     return !part->is_opaque();
   });
-  if (theory == Theory::integers) return parts > max_parts ? std::nullopt : std::optional(Encoder(0).encode(condition));
+  if (theory == Theory::integers)
+    return parts > max_parts ? std::nullopt : std::optional(Encoder(0).encode(condition));
   // Three bits to spare: the sign, and the sums inside the facts.
   unsigned width = 3;
   for (; largest > 0; largest >>= 1) ++width;

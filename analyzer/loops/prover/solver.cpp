@@ -11,7 +11,7 @@
 namespace watchdog::lint {
 namespace {
 
-constexpr unsigned questions_for_a_loop = 400;
+constexpr unsigned questions_for_a_loop = 200;
 constexpr unsigned steps_for_a_question = 400'000;
 /// Premises count if a chain of this many shared unknowns leads to them from the claim.
 constexpr int premise_reach = 3;
@@ -21,6 +21,8 @@ z3::check_result check(z3::context& context, const std::string& text, unsigned s
     z3::solver solver(context, z3::solver::simple());
     solver.set("rlimit", steps);
     solver.set("ctrl_c", false);
+    // The simplex solver. The default one can run on past the limit.
+    solver.set("arith.solver", 2U);
     solver.from_string(text.c_str());
     return solver.check();
   } catch (const z3::exception&) {
@@ -83,9 +85,20 @@ bool Solver::refutes(Term condition) {
   return bits && answer(*bits) == z3::unsat;
 }
 
+bool Solver::contradicts(Term premise, Term claim) {
+  const std::vector<Term> subjects = unknowns_of(claim);
+  std::vector<Term> parts{claim};
+  llvm::copy_if(conjuncts(premise), std::back_inserter(parts), [&](Term part) {
+    return llvm::all_of(unknowns_of(part),
+                        [&](Term unknown) { return llvm::is_contained(subjects, unknown); });
+  });
+  return parts.size() == 1 ? claim->is(0) : refutes(terms_.all(parts));
+}
+
 bool Solver::proves(Term premise, Term claim) {
   if (claim->is_constant() || premise->is(0)) return claim->is(1) || premise->is(0);
-  if (claim->op == Op::all) return llvm::all_of(claim->args, [&](Term part) { return proves(premise, part); });
+  if (claim->op == Op::all)
+    return llvm::all_of(claim->args, [&](Term part) { return proves(premise, part); });
   std::vector<Term> chosen{terms_.negation(claim)};
   if (terms_.all({premise, chosen.front()})->is(0)) return true;
 
@@ -94,7 +107,8 @@ bool Solver::proves(Term premise, Term claim) {
   for (std::size_t known = 0, hop = 0; hop < premise_reach && known < chosen.size(); ++hop) {
     for (; known < chosen.size(); ++known) unknowns.insert_range(unknowns_of(chosen[known]));
     std::erase_if(others, [&](Term other) {
-      const bool bears = llvm::any_of(unknowns_of(other), [&](Term unknown) { return unknowns.contains(unknown); });
+      const bool bears =
+          llvm::any_of(unknowns_of(other), [&](Term unknown) { return unknowns.contains(unknown); });
       if (bears) chosen.push_back(other);
       return bears;
     });

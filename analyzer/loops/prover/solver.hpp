@@ -11,8 +11,12 @@ class Solver {
  public:
   explicit Solver(Terms& terms) : terms_(terms) {}
 
-  /// Whether `claim` is certain to hold wherever `premise` does. Premises that do not bear on it are left out.
+  /// Whether `claim` is certain to hold wherever `premise` does. Premises that do not bear on it are left
+  /// out.
   bool proves(Term premise, Term claim);
+
+  /// Whether what `premise` says of the very unknowns in `claim` rules it out.
+  bool contradicts(Term premise, Term claim);
 
   /// Whether `condition` can never hold.
   bool refutes(Term condition);

@@ -27,7 +27,8 @@ class Program {
       const std::size_t slot = add(meaning, definition);
       return slots_[term] = slot;
     }
-    for (const Term argument : term->is_opaque() ? llvm::ArrayRef<Term>() : term->args) step.args.push_back(add(argument, definition));
+    for (const Term argument : term->is_opaque() ? llvm::ArrayRef<Term>() : term->args)
+      step.args.push_back(add(argument, definition));
     steps_.push_back(std::move(step));
     values.emplace_back();
     return slots_[term] = steps_.size() - 1;
@@ -73,7 +74,8 @@ class Program {
     Int result = term->op == Op::sum ? term->value : 1;
     switch (term->op) {
       case Op::sum:
-        for (const auto [value, factor] : llvm::zip(args, term->factors)) result += Range::times(value, factor);
+        for (const auto [value, factor] : llvm::zip(args, term->factors))
+          result += Range::times(value, factor);
         return magnitude(result) < Range::infinity / 2 ? Number(result) : std::nullopt;
       case Op::product:
         for (const Int value : args) result = Range::times(result, value);
@@ -111,7 +113,8 @@ class Program {
 std::vector<Int> likely_values(Term input, llvm::ArrayRef<Int> constants) {
   llvm::SetVector<Int, std::vector<Int>, std::set<Int>> values;
   // A parameter of 0 is the dullest way to hang a loop, so it comes late.
-  const std::array<Int, 3> first = input->has(from_thread) ? std::array<Int, 3>{0, 1, 2} : std::array<Int, 3>{1, 2, -1};
+  const std::array<Int, 3> first =
+      input->has(from_thread) ? std::array<Int, 3>{0, 1, 2} : std::array<Int, 3>{1, 2, -1};
   values.insert_range(first);
   values.insert_range(std::array<Int, 4>{0, 3, input->range.high, input->range.low});
   for (const Int constant : constants) values.insert_range(std::array<Int, 2>{constant, constant + 1});
@@ -126,14 +129,17 @@ class Search {
     repeats_ = add(loop.repeats);
     for (std::size_t slot = 0; slot < program_.size(); ++slot) {
       const Variable* variable = loop.variable(program_.term(slot));
-      if (variable && variable->sort.is_integer()) cells_.push_back({slot, add(variable->first), add(variable->next)});
+      if (variable && variable->sort.is_integer())
+        cells_.push_back({slot, add(variable->first), add(variable->next)});
     }
     for (const Term guard : conjuncts(loop.entered)) guards_.push_back(add(guard));
     for (std::size_t slot = 0; slot < program_.size(); ++slot) {
       const Term term = program_.term(slot);
-      const bool is_input = term->op == Op::symbol && term->epoch == 0 && !term->is_pointer && term->range.is_finite() && !term->has(from_template | from_error);
+      const bool is_input = term->op == Op::symbol && term->epoch == 0 && !term->is_pointer &&
+                            term->range.is_finite() && !term->has(from_template | from_error);
       if (is_input && inputs_.size() < max_inputs) inputs_.push_back(slot);
-      if ((term->op == Op::sum || term->is_constant()) && constants_.size() < 4 && magnitude(term->value) > 3) constants_.push_back(magnitude(term->value));
+      if ((term->op == Op::sum || term->is_constant()) && constants_.size() < 4 && magnitude(term->value) > 3)
+        constants_.push_back(magnitude(term->value));
     }
     for (const Term axiom : model.axioms) axioms_.push_back(add(axiom));
   }
@@ -160,13 +166,15 @@ class Search {
   std::size_t add(Term term) {
     return program_.add(term, [&](Term symbol) -> Term {
       for (const Loop& outer : model_.loops) {
-        if (const Variable* variable = outer.contains(loop_) ? outer.variable(symbol) : nullptr) return variable->first;
+        if (const Variable* variable = outer.contains(loop_) ? outer.variable(symbol) : nullptr)
+          return variable->first;
       }
       return nullptr;
     });
   }
 
-  std::optional<Witness> try_ranks(const std::vector<std::vector<Int>>& choices, std::size_t input, std::size_t rest) {
+  std::optional<Witness> try_ranks(const std::vector<std::vector<Int>>& choices, std::size_t input,
+                                   std::size_t rest) {
     if (input == inputs_.size()) return rest == 0 && trials_++ < max_trials ? trial() : std::nullopt;
     for (std::size_t rank = 0; rank <= rest && rank < choices[input].size() && trials_ < max_trials; ++rank) {
       program_.values[inputs_[input]] = choices[input][rank];
@@ -201,7 +209,8 @@ class Search {
 
   Witness witness(const std::vector<Number>& state, std::size_t period) const {
     Witness result{.period = period};
-    for (const std::size_t slot : inputs_) result.inputs.emplace_back(program_.term(slot), *program_.values[slot]);
+    for (const std::size_t slot : inputs_)
+      result.inputs.emplace_back(program_.term(slot), *program_.values[slot]);
     for (const auto [cell, value] : llvm::zip(cells_, state)) {
       if (value) result.state.emplace_back(program_.term(cell.now), *value);
     }

@@ -60,7 +60,8 @@ Term Terms::sum(Int offset, llvm::ArrayRef<Term> args, llvm::ArrayRef<Int> facto
 Term Terms::summands_where(Term term, llvm::function_ref<bool(Term)> wanted) {
   if (term->op != Op::sum) return !term->is_constant() && wanted(term) ? term : no;
   llvm::SmallVector<Int, 8> factors;
-  for (const auto [summand, factor] : llvm::zip(term->args, term->factors)) factors.push_back(wanted(summand) ? factor : 0);
+  for (const auto [summand, factor] : llvm::zip(term->args, term->factors))
+    factors.push_back(wanted(summand) ? factor : 0);
   return sum(0, term->args, factors);
 }
 
@@ -99,7 +100,9 @@ Term Terms::floor_quotient(Term dividend, Term divisor) {
     for (const Int factor : dividend->factors) factors.push_back(factor / divisor->value);
     return sum(lint::floor_quotient(dividend->value, divisor->value), dividend->args, factors);
   }
-  const auto by = [&](Int value) { return Range{lint::floor_quotient(from.low, value), lint::floor_quotient(from.high, value)}; };
+  const auto by = [&](Int value) {
+    return Range{lint::floor_quotient(from.low, value), lint::floor_quotient(from.high, value)};
+  };
   return make(Op::floor_quotient, {dividend, divisor}, by(divisor->range.low) | by(divisor->range.high));
 }
 
@@ -112,7 +115,8 @@ Term Terms::quotient(Term dividend, Term divisor) {
   }
   // Division by zero does not trap on a GPU. Nothing is assumed of it beyond this range.
   const Int limit = std::max(from.largest_magnitude(), Int{1});
-  return make(Op::quotient, {dividend, divisor}, {from.low >= 0 && divisor->range.low >= 0 ? 0 : -limit, limit});
+  return make(Op::quotient, {dividend, divisor},
+              {from.low >= 0 && divisor->range.low >= 0 ? 0 : -limit, limit});
 }
 
 Term Terms::remainder(Term dividend, Term divisor) {
@@ -120,23 +124,29 @@ Term Terms::remainder(Term dividend, Term divisor) {
   if (divisor->is_constant() && divisor->value != 0) {
     if (dividend->is_constant()) return constant(dividend->value % divisor->value);
     const auto is_multiple = [&](Int factor) { return factor % divisor->value == 0; };
-    if (dividend->op == Op::sum && is_multiple(dividend->value) && llvm::all_of(dividend->factors, is_multiple))
+    if (dividend->op == Op::sum && is_multiple(dividend->value) &&
+        llvm::all_of(dividend->factors, is_multiple))
       return no;
   }
   if (from.low >= 0 && from.high < divisor->range.low) return dividend;
   const Int limit = divisor->range.contains(0) ? Range::infinity : divisor->range.largest_magnitude() - 1;
-  return make(Op::remainder, {dividend, divisor}, {std::clamp(from.low, -limit, Int{0}), std::clamp(from.high, Int{0}, limit)});
+  return make(Op::remainder, {dividend, divisor},
+              {std::clamp(from.low, -limit, Int{0}), std::clamp(from.high, Int{0}, limit)});
 }
 
 Term Terms::power_of_two(Term exponent) {
-  const auto at = [](Int value) { return power(static_cast<unsigned>(std::clamp(value, Int{0}, max_shift))); };
+  const auto at = [](Int value) {
+    return power(static_cast<unsigned>(std::clamp(value, Int{0}, max_shift)));
+  };
   return make(Op::power_of_two, {exponent}, {at(exponent->range.low), at(exponent->range.high)});
 }
 
 Term Terms::wrap(Term term, Range type) {
   if (type.contains(term->range)) return term;
   if (term->is_constant()) return constant(type.wrapped(term->value));
-  const auto is_redundant = [&](Term part) { return part->op == Op::wrap && part->range.size() >= type.size(); };
+  const auto is_redundant = [&](Term part) {
+    return part->op == Op::wrap && part->range.size() >= type.size();
+  };
   if (is_redundant(term)) return wrap(term->args[0], type);
   if (term->op == Op::sum) {
     // Only the residues matter, and the small ones say what was meant: adding ~0u takes 1 away.
@@ -167,19 +177,22 @@ Term Terms::bitwise(Op op, Term one, Term other) {
   if (other->is(0)) return op == Op::bit_and ? no : one;
   // A proof that drops wraps can leave an operand negative, which is then in two's complement.
   if (const Range both = one->range | other->range; both.low < 0 || !both.is_finite())
-    return make(op, {one, other}, both.is_finite() ? Range::of_type(bit_length(both.largest_magnitude()) + 1, true) : Range{});
+    return make(op, {one, other},
+                both.is_finite() ? Range::of_type(bit_length(both.largest_magnitude()) + 1, true) : Range{});
   if (op == Op::bit_and && other->is_constant()) {
     const Int lowest = other->value & -other->value;
     if (is_power_of_two(other->value + lowest))
       return scale(floor_quotient(remainder(one, constant(other->value + lowest)), constant(lowest)), lowest);
   }
   if (op == Op::bit_and) return make(op, {one, other}, {0, std::min(one->range.high, other->range.high)});
-  return make(op, {one, other}, {op == Op::bit_or ? std::max(one->range.low, other->range.low) : 0,
-                                 power(bit_length(std::max(one->range.high, other->range.high))) - 1});
+  return make(op, {one, other},
+              {op == Op::bit_or ? std::max(one->range.low, other->range.low) : 0,
+               power(bit_length(std::max(one->range.high, other->range.high))) - 1});
 }
 
 Term Terms::bit_position(Op op, Term bits) {
-  if (bits->is_constant()) return constant(bit_length(op == Op::lowest_bit ? bits->value & -bits->value : bits->value));
+  if (bits->is_constant())
+    return constant(bit_length(op == Op::lowest_bit ? bits->value & -bits->value : bits->value));
   return make(op, {bits}, {bits->range.low > 0 ? 1 : 0, bit_length(bits->range.high)});
 }
 

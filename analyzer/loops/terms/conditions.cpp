@@ -7,9 +7,13 @@ constexpr Range flag{0, 1};
 
 bool by_id(Term one, Term other) { return one->id < other->id; }
 
-Int common_divisor(Int one, Int other) { return other == 0 ? magnitude(one) : common_divisor(other, one % other); }
+Int common_divisor(Int one, Int other) {
+  return other == 0 ? magnitude(one) : common_divisor(other, one % other);
+}
 
-bool holds_part(llvm::ArrayRef<Term> sorted, Term part) { return std::ranges::binary_search(sorted, part, by_id); }
+bool holds_part(llvm::ArrayRef<Term> sorted, Term part) {
+  return std::ranges::binary_search(sorted, part, by_id);
+}
 
 }  // namespace
 
@@ -73,16 +77,19 @@ Term Terms::junction(Op op, llvm::ArrayRef<Term> conditions) {
   llvm::SmallVector<Term, 16> parts;
   for (const Term condition : conditions) {
     if (condition == decisive) return decisive;
-    if (condition->op == op) llvm::append_range(parts, condition->args);
-    else if (condition != neutral) parts.push_back(truth(condition));
+    if (condition->op == op)
+      llvm::append_range(parts, condition->args);
+    else if (condition != neutral)
+      parts.push_back(truth(condition));
   }
   llvm::sort(parts, by_id);
   parts.erase(llvm::unique(parts), parts.end());
   for (const Term part : parts) {
     const Term opposite = negation(part);
-    const bool contradicted = opposite->op == op
-                                  ? llvm::all_of(opposite->args, [&](Term inner) { return holds_part(parts, inner); })
-                                  : holds_part(parts, opposite);
+    const bool contradicted =
+        opposite->op == op
+            ? llvm::all_of(opposite->args, [&](Term inner) { return holds_part(parts, inner); })
+            : holds_part(parts, opposite);
     if (contradicted) return decisive;
   }
   if (parts.size() <= 1) return parts.empty() ? neutral : parts.front();

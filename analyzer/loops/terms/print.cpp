@@ -14,7 +14,9 @@ class Printer {
  public:
   std::string print(Term term, Binding around) {
     if (--parts_left_ < 0) return "...";
-    const auto group = [&](Binding binding, const std::string& text) { return binding < around ? "(" + text + ")" : text; };
+    const auto group = [&](Binding binding, const std::string& text) {
+      return binding < around ? "(" + text + ")" : text;
+    };
     switch (term->op) {
       case Op::constant:
         return to_string(term->value);
@@ -31,7 +33,8 @@ class Printer {
       case Op::floor_quotient:
       case Op::remainder: {
         const std::string dividend = print(term->args[0], multiplicative);
-        return group(multiplicative, dividend + (term->op == Op::remainder ? " % " : " / ") + print(term->args[1], tight));
+        return group(multiplicative,
+                     dividend + (term->op == Op::remainder ? " % " : " / ") + print(term->args[1], tight));
       }
       case Op::power_of_two:
         return group(loose, "1 << " + print(term->args[0], tight));

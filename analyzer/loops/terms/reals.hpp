@@ -23,7 +23,8 @@ inline constexpr llvm::StringLiteral rounded_to_single = "$rounded_to_single";
 /// `function` is sum, product, quotient, minimum or maximum. The result has `precision` digits.
 Term real_arithmetic(Terms& terms, llvm::StringRef function, Term one, Term other, unsigned precision);
 
-/// `relation` is less, at_most or equal. An integer compared with a real becomes one compared with an integer.
+/// `relation` is less, at_most or equal. An integer compared with a real becomes one compared with an
+/// integer.
 Term real_comparison(Terms& terms, llvm::StringRef relation, Term one, Term other);
 
 Term real_of_integer(Terms& terms, Term integer);

@@ -64,7 +64,8 @@ Term Terms::constant(Int value) {
 
 Term Terms::input(const llvm::Twine& name, Sort sort, unsigned origins) {
   llvm::SmallString<32> text;
-  return intern({Op::symbol, sort.is_pointer, origins, 0, 0, nodes_.size(), sort.range, name.toStringRef(text)});
+  return intern(
+      {Op::symbol, sort.is_pointer, origins, 0, 0, nodes_.size(), sort.range, name.toStringRef(text)});
 }
 
 Term Terms::fresh(const llvm::Twine& name, Sort sort, unsigned origins) {
@@ -87,11 +88,17 @@ Term Terms::place(llvm::ArrayRef<Term> object_and_keys) {
 }
 
 Term Terms::apply(llvm::StringRef function, llvm::ArrayRef<Term> args, Sort sort, unsigned origins) {
-  return intern({.op = Op::apply, .is_pointer = sort.is_pointer, .origins = origins, .range = sort.range,
-                 .name = function, .args = args});
+  return intern({.op = Op::apply,
+                 .is_pointer = sort.is_pointer,
+                 .origins = origins,
+                 .range = sort.range,
+                 .name = function,
+                 .args = args});
 }
 
-Term Terms::real(double value) { return intern({.op = Op::real, .value = std::bit_cast<std::int64_t>(value)}); }
+Term Terms::real(double value) {
+  return intern({.op = Op::real, .value = std::bit_cast<std::int64_t>(value)});
+}
 
 std::optional<double> Terms::as_real(Term term) {
   if (term->op != Op::real) return std::nullopt;
