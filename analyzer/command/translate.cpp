@@ -170,7 +170,8 @@ std::optional<Unit> translate_options(const std::vector<Option>& options, String
   for (const Option& option : options) apply(option, unit);
   for (const std::string& directory :
        llvm::concat<std::string>(unit.include_dirs, unit.system_include_dirs)) {
-    if (!toolkit && (toolkit = toolkits.in_include_dir(directory))) unit.toolkit = *toolkit;
+    if (unit.toolkit.include_dir.empty())
+      unit.toolkit = toolkits.in_include_dir(directory).value_or(Toolkit{});
   }
   add_toolkit_dirs(unit);
 

@@ -82,7 +82,7 @@ class Judge {
   }
 
   bool passes(const std::optional<Proof>& proof) const {
-    return proof && !(settings_.strict && (proof->assumed & doubtful_assumptions) != 0);
+    return proof && (!settings_.strict || (proof->assumed & doubtful_assumptions) == 0);
   }
 
   /// Returns false, and records nothing, if more inlining might change a verdict.

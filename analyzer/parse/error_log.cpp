@@ -27,6 +27,7 @@ constexpr unsigned harmless_errors[] = {
     diag::err_requires_positive_value,
     diag::err_pragma_loop_invalid_argument_type,
     diag::err_pragma_loop_compatibility,
+    diag::err_pragma_loop_precedes_nonloop,
     diag::err_cuda_device_exceptions,
     diag::err_cuda_vla,
     diag::err_cuda_host_shared,

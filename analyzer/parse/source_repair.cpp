@@ -46,6 +46,17 @@ bool may_lack_comma(StringRef source) {
   return false;
 }
 
+constexpr StringRef unroll = "#pragma unroll";
+
+bool defines_a_pragma(StringRef source) {
+  for (std::size_t at = source.find(unroll); at != StringRef::npos; at = source.find(unroll, at + 1)) {
+    if (source.take_front(at).rsplit('\n').second.contains("define") ||
+        source.take_front(at).rtrim().ends_with("\\"))
+      return true;
+  }
+  return false;
+}
+
 class RepairedFile : public llvm::vfs::File {
  public:
   explicit RepairedFile(std::unique_ptr<File> file) : file_(std::move(file)) {}
@@ -81,7 +92,7 @@ class RepairingFileSystem : public llvm::vfs::ProxyFileSystem {
 }  // namespace
 
 std::optional<std::string> repair_source(StringRef source) {
-  if (!has_gap(source) && !may_lack_comma(source)) return std::nullopt;
+  if (!has_gap(source) && !may_lack_comma(source) && !defines_a_pragma(source)) return std::nullopt;
   const std::string original = source.str();
   std::string repaired = original;
   clang::LangOptions language;
@@ -100,6 +111,8 @@ std::optional<std::string> repair_source(StringRef source) {
     previous = rest.take_front(token.getLength());
     if (token.is(clang::tok::semi)) in_launch = false;
     if (lacks_comma(rest)) repaired[at + 1] = ',';
+    if (rest.starts_with(unroll) && !token.isAtStartOfLine())
+      std::fill_n(repaired.data() + at, std::min(rest.find_first_of("\r\n\\/"), rest.size()), ' ');
     // In "f<int>> >()" the first of the four closes the template arguments.
     if (length == 0 || (in_launch && rest.drop_front(length).ltrim().starts_with(">"))) continue;
     std::string gaps = rest.take_front(length).str();

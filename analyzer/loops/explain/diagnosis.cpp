@@ -28,6 +28,7 @@ Finding unbounded(llvm::StringRef kind, const std::string& why, std::string reme
 
 std::string list_values(const std::vector<std::pair<Term, Int>>& values) {
   std::vector<std::string> parts;
+  parts.reserve(values.size());
   for (const auto& [symbol, value] : values) parts.push_back(print(symbol) + " = " + to_string(value));
   return llvm::join(parts, ", ");
 }

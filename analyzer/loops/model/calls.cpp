@@ -235,7 +235,7 @@ Executor::Value Executor::run_inline(const Call& call) {
   if (!memory_.state.is_dead()) {
     llvm::SmallVector<Term, 8> known{path_before};
     llvm::copy_if(conjuncts(path()), std::back_inserter(known), [&](Term part) {
-      return part->op != Op::any || callees_.outline(*call.callee).loops.size() > 0;
+      return part->op != Op::any || !callees_.outline(*call.callee).loops.empty();
     });
     path() = terms_.all(known);
   }

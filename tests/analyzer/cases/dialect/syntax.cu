@@ -19,6 +19,12 @@ __global__ void fill(int* v) {
   for (int i = lane; i < 64; i += 32) v[i] = 0;  // proved
 }
 
+#define UNROLL #pragma unroll
+__global__ void unrolled(int* v) {
+  UNROLL
+  for (int i = 0; i < 4; ++i) v[i] = 0;  // proved
+}
+
 void spaced(int* v) {
   fill << <1, 32 >> > (v);  // expect: unchecked-launch
 }
