@@ -50,6 +50,7 @@ struct Preludes::Prelude {
   /// The stored form is the length of the header, the header, and then three lists that a NUL separates.
   static std::string pack(const Precompiled& precompiled) {
     std::vector<std::string> stamps;
+    stamps.reserve(precompiled.files.size());
     for (const std::string& file : precompiled.files) stamps.push_back(stamp(file));
     return llvm::formatv("{0:x-16}", precompiled.header.size()).str() + precompiled.header + '\0' +
            llvm::join(stamps, "\n") + '\0' + llvm::join(precompiled.include_names, "\n") + '\0' +

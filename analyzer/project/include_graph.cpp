@@ -56,8 +56,8 @@ std::vector<std::string> IncludeGraph::files_of(const Unit& unit) {
   };
   for (const std::string& name : unit.forced_includes) follow(name, unit.directory);
   for (std::size_t next = 0; next < files.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-    const std::string path = files[next];
-    for (const Include& include : load(path).includes)
+    const llvm::StringRef path = seen.find(files[next])->first();  // Stays put as `files` grows.
+    for (const Include& include : load(path.str()).includes)
       follow(include.name, include.quoted ? llvm::sys::path::parent_path(path) : "");
   }
   return files;

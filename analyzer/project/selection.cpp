@@ -101,10 +101,10 @@ class Selector {
 
   void load(const std::string& database) {
     if (!loaded_.insert(database).second) return;
-    for (Command& command : read_database(database)) add_unit(std::move(command));
+    for (const Command& command : read_database(database)) add_unit(command);
   }
 
-  std::optional<std::size_t> add_unit(Command command) {
+  std::optional<std::size_t> add_unit(const Command& command) {
     std::optional<Unit> unit = translate(command, toolkits_);
     if (unit && request_.nvcc_flags) {
       // The user's relative paths start from where they stand, not from the build folder.

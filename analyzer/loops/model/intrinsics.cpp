@@ -103,7 +103,8 @@ Term Executor::run_integer_function(StringRef name, llvm::ArrayRef<Term> args, S
 Term Executor::run_exchange(const Call& call) {
   const StringRef name = call.callee->getName();
   const bool is_member = name.starts_with("compare_exchange") && call.object && call.arguments.size() >= 2;
-  if (!is_member && !(name.starts_with("atomicCAS") && call.arguments.size() == 3)) return nullptr;
+  const bool is_function = name.starts_with("atomicCAS") && call.arguments.size() == 3;
+  if (!is_member && !is_function) return nullptr;
   const Operand& guess = call.arguments[is_member ? 0 : 1];
   const Sort sort = sort_of(guess.type);
   const Term address = is_member ? call.object : rvalue(call.arguments[0]);

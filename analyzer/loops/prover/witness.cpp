@@ -147,6 +147,7 @@ class Search {
   std::optional<Witness> run() {
     if (loop_.repeats->is(1)) return Witness{.has_no_exit = true};
     std::vector<std::vector<Int>> choices;
+    choices.reserve(inputs_.size());
     for (const std::size_t slot : inputs_) choices.push_back(likely_values(program_.term(slot), constants_));
     // Combinations go by the sum of their ranks, so the likeliest come first.
     for (std::size_t total = 0; total < 32 && trials_ < max_trials; ++total) {
@@ -190,6 +191,7 @@ class Search {
         llvm::any_of(axioms_, [&](std::size_t slot) { return values[slot] == Int{0}; }))
       return std::nullopt;
     std::vector<Number> state;
+    state.reserve(cells_.size());
     for (const Cell& cell : cells_) state.push_back(values[cell.first]);
 
     // Brent's method: compare with the state of the last round whose number was a power of two.

@@ -27,10 +27,11 @@ RealRange range_within(Term value, unsigned depth) {
   if (value->applies(real::of_integer))
     return {static_cast<double>(value->args[0]->range.low), static_cast<double>(value->args[0]->range.high)};
   const bool is_choice = value->op == Op::choice;
-  if (!is_choice && !(value->op == Op::apply && llvm::is_contained({real::sum, real::product, real::quotient,
-                                                                    real::minimum, real::maximum},
-                                                                   value->name)))
-    return any;
+  const bool is_arithmetic =
+      llvm::is_contained({real::sum, real::product, real::quotient, real::minimum, real::maximum},
+                         value->name) &&
+      value->args.size() == 2;
+  if (!is_choice && !is_arithmetic) return any;
   const RealRange one = range_within(value->args[value->args.size() - 2], depth - 1);
   const RealRange other = range_within(value->args.back(), depth - 1);
   if (is_choice) return {std::min(one.low, other.low), std::max(one.high, other.high)};
