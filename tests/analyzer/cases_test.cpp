@@ -63,7 +63,9 @@ TEST_P(Case, MatchesItsMarks) {
     SCOPED_TRACE(GetParam() + ":" + std::to_string(++number) + ": " + line.str());
     std::cmatch match;
     marks += std::regex_search(line.begin(), line.end(), match, mark) ? 1 : 0;
-    if (match[1] != "expect") EXPECT_EQ(findings[number], "");
+    if (match[1] != "expect") {
+      EXPECT_EQ(findings[number], "");
+    }
     if (match[1].matched) {
       const std::string& finding = (match[1] == "strict" ? strict : findings)[number];
       EXPECT_THAT(finding, HasSubstr("\"rule\":\"watchdog-" + match.str(2) + '"'));
@@ -71,7 +73,9 @@ TEST_P(Case, MatchesItsMarks) {
     } else if (match[3].matched) {
       EXPECT_NE(sites[number], "");
       EXPECT_THAT(sites[number], HasSubstr(match.str(4)));
-      if (match[3] == "proved") EXPECT_EQ(strict[number], "");
+      if (match[3] == "proved") {
+        EXPECT_EQ(strict[number], "");
+      }
     }
   }
   EXPECT_GT(marks, 0);
