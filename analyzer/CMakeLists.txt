@@ -21,6 +21,9 @@ configure_file(model/embedded.cpp.in embedded.cpp @ONLY)
 add_library(
   watchdog-analyzer STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp"
+  cache/disk_cache.cpp
+  cache/results.cpp
+  cache/snapshot.cpp
   command/database.cpp
   command/options.cpp
   command/toolkit.cpp
@@ -36,14 +39,16 @@ add_library(
   parse/isolation.cpp
   parse/pass.cpp
   parse/precompile.cpp
-  parse/preludes.cpp
+  parse/preambles.cpp
   parse/read_unit.cpp
+  parse/source_files.cpp
   parse/source_map.cpp
+  parse/visibility.cpp
   project/analysis.cpp
-  project/disk_cache.cpp
   project/include_graph.cpp
   project/selection.cpp
   project/settings_file.cpp
+  project/unit_reader.cpp
   report/baseline.cpp
   report/json.cpp
   report/source_lines.cpp
@@ -55,18 +60,27 @@ target_include_directories(watchdog-analyzer PUBLIC .)
 target_include_directories(watchdog-analyzer SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS}
                                                            "${WATCHDOG_GUARD_Z3_INCLUDE_DIR}")
 target_link_libraries(watchdog-analyzer PUBLIC clang-cpp LLVM "${WATCHDOG_GUARD_Z3_LIBRARY}" Threads::Threads)
-set_source_files_properties(
-  parse/compiler.cpp
-  PROPERTIES COMPILE_DEFINITIONS "WATCHDOG_CLANG_RESOURCE_DIR=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}\"")
+
+# The program finds Clang's headers and our own by their place in the tree, which is the same when built and
+# when installed.
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}" OUTPUT_VARIABLE lib_from_bin)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY "${CMAKE_INSTALL_FULL_BINDIR}"
+           OUTPUT_VARIABLE include_from_bin)
+set(resources_from_bin "${lib_from_bin}/watchdog-guard/clang")
+set_property(
+  SOURCE parse/compiler.cpp
+  PROPERTY COMPILE_DEFINITIONS "WATCHDOG_CLANG_RESOURCES_FROM_PROGRAM=\"${resources_from_bin}\""
+           "WATCHDOG_INCLUDE_FROM_PROGRAM=\"${include_from_bin}\"")
+file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${resources_from_bin}")
+file(CREATE_LINK "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include"
+     "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${resources_from_bin}/include" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels/include" "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${include_from_bin}" SYMBOLIC)
 
 add_executable(watchdog-lint tool/command_line.cpp tool/main.cpp)
 add_executable(WatchdogGuard::lint ALIAS watchdog-lint)
 target_link_libraries(watchdog-lint PRIVATE watchdog-analyzer CLI11::CLI11)
 target_compile_definitions(watchdog-lint PRIVATE "WATCHDOG_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(watchdog-lint PROPERTIES EXPORT_NAME lint INSTALL_RPATH_USE_LINK_PATH ON)
-
-# The program finds watchdog_guard/check.cuh in ../include, in the build tree as in an installation.
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
 
 install(TARGETS watchdog-lint EXPORT WatchdogGuardLintTargets COMPONENT lint)
 install(

@@ -18,6 +18,13 @@ struct Settings {
   std::vector<std::string> checkers;
   /// The macro that --fix uses where a file has none of its own.
   std::string fix_macro;
+  /// The folder of the settings file, if there is one.
+  std::string folder;
+  /// Where the database is, if not in the usual places.
+  std::string database;
+  /// nvcc flags for files that get none from a database. Their paths start from `folder`.
+  std::vector<std::string> flags;
+  std::string baseline;
 };
 
 }  // namespace watchdog::lint

@@ -14,17 +14,18 @@
 
 #include "model/embedded.hpp"
 #include "model/paths.hpp"
-#include "parse/source_repair.hpp"
+#include "parse/search_path.hpp"
+#include "parse/source_files.hpp"
 
 namespace watchdog::lint {
 namespace {
 
 using Flags = std::vector<std::string>;
 
-/// The installation's include/, which holds watchdog_guard/check.cuh.
-std::string own_include_dir() {
+/// A folder of the installation. The build tree has the same layout.
+std::string installed(llvm::StringRef from_program) {
   const std::string program = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-  return canonical_path("../include", llvm::sys::path::parent_path(program));
+  return canonical_path(from_program, llvm::sys::path::parent_path(program));
 }
 
 /// Asks Clang's driver, which finds the C++ library. That is slow, so answers are kept.
@@ -34,10 +35,11 @@ std::shared_ptr<clang::CompilerInvocation> ask_driver(const Flags& flags) {
   const std::scoped_lock lock(mutex);
   const auto [answer, added] = answers.try_emplace(flags);
   if (added) {
+    static const std::string resources = installed(WATCHDOG_CLANG_RESOURCES_FROM_PROGRAM);
     std::vector<const char*> arguments{"clang",
                                        "-fsyntax-only",
                                        "-resource-dir",
-                                       WATCHDOG_CLANG_RESOURCE_DIR,
+                                       resources.c_str(),
                                        "-Wno-everything",
                                        "-ferror-limit=0",
                                        "-fno-spell-checking",
@@ -105,7 +107,7 @@ void add_search_paths(clang::HeaderSearchOptions& search, const Unit& unit) {
     if (!rest.empty() && !rest.contains('/'))
       search.AddPath(install.str() + "/include", clang::frontend::After, false, true);
   }
-  static const std::string ours = own_include_dir();
+  static const std::string ours = installed(WATCHDOG_INCLUDE_FROM_PROGRAM);
   search.AddPath(ours, clang::frontend::After, false, true);
 }
 
@@ -138,6 +140,18 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(const Unit& unit, uns
   return invocation;
 }
 
+std::vector<std::string> library_search_path(const Unit& unit) {
+  std::vector<std::string> folders;
+  const std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, 0);
+  if (!invocation) return folders;
+  for (const auto& entry : invocation->getHeaderSearchOpts().UserEntries) {
+    if (llvm::StringRef(entry.Path).contains("/c++/") ||
+        llvm::is_contained(unit.system_include_dirs, entry.Path))
+      folders.push_back(entry.Path);
+  }
+  return folders;
+}
+
 void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit) {
   if (!unit.is_cuda()) return;
   std::vector<std::string>& includes = invocation.getPreprocessorOpts().Includes;
@@ -146,21 +160,21 @@ void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit) {
 }
 
 void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FrontendAction& action,
-                  clang::DiagnosticConsumer& errors, llvm::StringRef precompiled) {
+                  clang::DiagnosticConsumer& errors, Trace& trace, const MemoryFiles& extra) {
   const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   const auto add = [&](const char* name, llvm::StringRef content) {
     memory->addFileNoOwn(memory_dir + "/" + name, 0, llvm::MemoryBufferRef(content, name));
   };
   for (const char* name : {"nvcc.h", "clang.h", "legacy.h"}) add(name, embedded_file(name));
-  add("empty", "");
-  if (!precompiled.empty()) {
-    add("precompiled", precompiled);
+  add("headers", extra.headers);
+  if (!extra.precompiled.empty()) {
+    add("precompiled", extra.precompiled);
     clang::PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
     preprocessor.ImplicitPCHInclude = memory_dir + "/precompiled";
-    // Preludes checks it, and allows more differences than Clang would.
+    // Preambles checks it, and allows more differences than Clang would.
     preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   }
-  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(repaired_disk());
+  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(source_files(trace));
   files->pushOverlay(memory);
 
   clang::CompilerInstance compiler(std::move(invocation));

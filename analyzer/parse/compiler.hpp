@@ -6,11 +6,12 @@
 
 #include <memory>
 
+#include "cache/trace.hpp"
 #include "model/unit.hpp"
 
 namespace watchdog::lint {
 
-/// The folder of the files that exist only in memory: the preludes, and an empty file, "empty".
+/// The folder of the files that exist only in memory: the preludes, and those of `MemoryFiles`.
 inline const std::string memory_dir = "/watchdog-lint";
 
 /// The options for a pass with __CUDA_ARCH__ as `arch`, or undefined if that is 0. No prelude is included.
@@ -20,9 +21,16 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(const Unit& unit, uns
 /// Includes the prelude of the unit's dialect, if it has one, ahead of everything else.
 void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit);
 
-/// Runs `action`. A precompiled header, if given, is read first.
+struct MemoryFiles {
+  /// A precompiled header, which is read first.
+  llvm::StringRef precompiled;
+  /// The text of the file "headers". A NUL has to follow it.
+  llvm::StringRef headers = "";
+};
+
+/// Runs `action` on the files of `trace`.
 void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FrontendAction& action,
-                  clang::DiagnosticConsumer& errors, llvm::StringRef precompiled = {});
+                  clang::DiagnosticConsumer& errors, Trace& trace, const MemoryFiles& extra);
 
 /// The base of every action: completes the nvcc dialect, which flags alone cannot select.
 class DialectAction : public clang::ASTFrontendAction {

@@ -12,6 +12,7 @@
 #include "parse/error_log.hpp"
 #include "parse/execution_space.hpp"
 #include "parse/functions.hpp"
+#include "parse/visibility.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -26,6 +27,9 @@ struct Job {
   std::vector<Problem> missing_headers;
   PassOutcome outcome;
   bool finished = false;
+
+  bool shares_libraries() const { return pass.preamble && pass.preamble->has_libraries; }
+  bool has_errors() const { return !errors.problems.empty() || !missing_headers.empty(); }
 };
 
 /// Lists the files that are read. A missing header is recorded and passed over, where Clang would stop.
@@ -69,6 +73,11 @@ class Consumer : public clang::ASTConsumer {
     sources_.set_toolkit_dir(job.unit.toolkit.include_dir);
     job.errors.use(sources_);
     preprocessor.addPPCallbacks(std::make_unique<FileWatcher>(preprocessor, sources_, job));
+    if (job.shares_libraries()) {
+      auto visibility = std::make_unique<Visibility>(preprocessor, sources_, job.pass.preamble->index);
+      visibility_ = visibility.get();
+      preprocessor.addPPCallbacks(std::move(visibility));
+    }
     if (job.pass.arch == 0) return;
     auto dependence = std::make_unique<ArchDependence>(preprocessor, sources_, job.thresholds);
     dependence_ = dependence.get();
@@ -92,12 +101,15 @@ class Consumer : public clang::ASTConsumer {
       const auto* function = llvm::dyn_cast<clang::FunctionDecl>(decl);
       if (function && function->isTemplateInstantiation()) instantiations_.push_back(function);
     }
-    return true;
+    // An error may come from the preamble, so the rest of the parse would be wasted.
+    return !(job_.shares_libraries() && job_.has_errors()) &&
+           !(job_.pass.is_cancelled && job_.pass.is_cancelled());
   }
 
   void HandleInterestingDecl(clang::DeclGroupRef /*group*/) override {}
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
+    if (visibility_ && (job_.has_errors() || !visibility_->is_faithful(ast))) return;
     FunctionSet functions;
     for (const clang::Decl* decl : ast.getTranslationUnitDecl()->noload_decls())
       collect_functions(*decl, sources_, functions);
@@ -128,6 +140,7 @@ class Consumer : public clang::ASTConsumer {
   SourceMap sources_;
   LaunchCollector launches_;
   const ArchDependence* dependence_ = nullptr;
+  Visibility* visibility_ = nullptr;
   std::vector<const clang::Decl*> instantiations_;
   std::vector<clang::SourceLocation> site_tokens_;
 };
@@ -147,15 +160,19 @@ class PassAction : public DialectAction {
 
 }  // namespace
 
-PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& settings, UnitFacts& facts,
-                     ArchThresholds& thresholds) {
+PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& settings, Trace& trace,
+                     UnitFacts& facts, ArchThresholds& thresholds) {
   Job job{unit, pass, settings, facts, thresholds};
   if (std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, pass.arch)) {
     std::vector<std::string>& includes = invocation->getPreprocessorOpts().Includes;
     if (pass.legacy_prelude) includes.insert(includes.begin(), memory_dir + "/legacy.h");
-    if (pass.precompiled.empty()) include_prelude(*invocation, unit);
+    if (pass.preamble)
+      job.errors.tolerated_error = pass.preamble->index.first_error;
+    else
+      include_prelude(*invocation, unit);
     PassAction action(job);
-    run_compiler(std::move(invocation), action, job.errors, pass.precompiled);
+    run_compiler(std::move(invocation), action, job.errors, trace,
+                 {pass.preamble ? pass.preamble->precompiled : ""});
   } else {
     job.errors.problems.push_back({{}, "Clang cannot be set up with this file's flags"});
   }
@@ -167,6 +184,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   }
   if (!job.finished) facts.status = Status::failed;
   job.outcome.wants_legacy = job.errors.wants_legacy;
+  job.outcome.doubts_preamble = job.shares_libraries() && (!job.finished || job.has_errors());
   return job.outcome;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <functional>
 
+#include "cache/trace.hpp"
 #include "model/facts.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
@@ -9,6 +10,7 @@
 namespace watchdog::lint {
 
 struct ArchThresholds;
+struct Preamble;
 
 /// One parse of a unit, and the rules that run on it.
 struct Pass {
@@ -17,16 +19,19 @@ struct Pass {
   /// A device pass that also stands for the host, unless the code turns out to differ there.
   bool may_serve_host = false;
   bool legacy_prelude = false;
-  llvm::StringRef precompiled;
+  const Preamble* preamble = nullptr;
+  std::function<bool()> is_cancelled;
 };
 
 struct PassOutcome {
   bool host_differs = false;
   bool wants_legacy = false;
+  /// The preamble's library headers may have changed what the code means, so the facts are not to be used.
+  bool doubts_preamble = false;
 };
 
 /// Adds what the pass finds to `facts` and `thresholds`.
-PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& settings, UnitFacts& facts,
-                     ArchThresholds& thresholds);
+PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& settings, Trace& trace,
+                     UnitFacts& facts, ArchThresholds& thresholds);
 
 }  // namespace watchdog::lint

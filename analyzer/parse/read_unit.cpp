@@ -1,7 +1,5 @@
 #include "parse/read_unit.hpp"
 
-#include <llvm/Support/FileSystem.h>
-
 #include "parse/arch_dependence.hpp"
 #include "parse/isolation.hpp"
 #include "parse/pass.hpp"
@@ -9,52 +7,72 @@
 namespace watchdog::lint {
 namespace {
 
-constexpr std::uint64_t max_file_size = std::uint64_t{64} << 20;
-
 UnitFacts failure(const Unit& unit, std::string message, std::string remedy = {}) {
   return {.status = Status::failed, .problems = {{{unit.file}, std::move(message), std::move(remedy)}}};
 }
 
-UnitFacts run_passes(const Unit& unit, const Settings& settings, Preludes& preludes, bool legacy) {
-  UnitFacts facts;
-  ArchThresholds thresholds;
-  PassOutcome outcome{.host_differs = !unit.is_cuda()};
-  const auto run = [&](unsigned arch, bool may_serve_host) {
-    const Pass pass{arch, may_serve_host, legacy, preludes.for_pass(unit, arch)};
-    const PassOutcome latest = run_pass(unit, pass, settings, facts, thresholds);
-    outcome.host_differs |= latest.host_differs;
-    outcome.wants_legacy |= latest.wants_legacy && unit.is_cuda() && !legacy;
-  };
+struct Reader {
+  const Unit& unit;
+  const Settings& settings;
+  Preambles& preambles;
+  Trace& trace;
+  const std::function<bool()>& is_cancelled;
+  /// Whether to try a preamble with library headers in it.
+  bool shares_libraries = true;
+  bool legacy = false;
 
-  std::vector<unsigned> done;
-  for (const unsigned arch : llvm::reverse(unit.architectures)) {
-    if (!unit.is_cuda() || outcome.wants_legacy) break;
-    if (!llvm::all_of(done, [&](unsigned other) { return thresholds.separate(arch, other); })) continue;
-    run(arch, done.empty());
-    done.push_back(arch);
+  /// Gives nothing if a pass shows that the unit has to be read in another way.
+  std::optional<UnitFacts> run_passes() {
+    UnitFacts facts;
+    ArchThresholds thresholds;
+    bool host_differs = !unit.is_cuda();
+    const auto run = [&](unsigned arch, bool may_serve_host) {
+      const Pass pass{arch, may_serve_host, legacy, preambles.for_pass(unit, arch, shares_libraries, trace),
+                      is_cancelled};
+      const PassOutcome outcome = run_pass(unit, pass, settings, trace, facts, thresholds);
+      host_differs |= outcome.host_differs;
+      if (is_cancelled && is_cancelled()) return true;
+      if (outcome.wants_legacy && unit.is_cuda() && !legacy) {
+        legacy = true;
+        return false;
+      }
+      shares_libraries &= !outcome.doubts_preamble;
+      return !outcome.doubts_preamble;
+    };
+
+    std::vector<unsigned> done;
+    for (const unsigned arch : llvm::reverse(unit.architectures)) {
+      if (!llvm::all_of(done, [&](unsigned other) { return thresholds.separate(arch, other); })) continue;
+      if (unit.is_cuda() && !run(arch, done.empty())) return std::nullopt;
+      done.push_back(arch);
+    }
+    if (host_differs && !run(0, false)) return std::nullopt;
+
+    llvm::sort(facts.own_files);
+    facts.own_files.erase(llvm::unique(facts.own_files), facts.own_files.end());
+    return facts;
   }
-  if (outcome.host_differs && !outcome.wants_legacy) run(0, false);
-  if (outcome.wants_legacy) return run_passes(unit, settings, preludes, true);
-
-  llvm::sort(facts.own_files);
-  facts.own_files.erase(llvm::unique(facts.own_files), facts.own_files.end());
-  return facts;
-}
+};
 
 }  // namespace
 
-UnitFacts read_unit(const Unit& unit, const Settings& settings, Preludes& preludes) {
+UnitFacts read_unit(const Unit& unit, const Settings& settings, Preambles& preambles, Trace& trace,
+                    const std::function<bool()>& is_cancelled) {
   if (!unit.error.empty()) return failure(unit, unit.error);
-  std::uint64_t size = 0;
-  if (const std::error_code error = llvm::sys::fs::file_size(unit.file, size))
+  const std::error_code error = trace.read(unit.file).getError();
+  if (error == std::errc::file_too_large) return failure(unit, "the file is larger than the limit of 64 MiB");
+  if (error)
     return failure(unit, "cannot read the file: " + error.message(),
                    "if the build generates it, build first");
-  if (size > max_file_size) return failure(unit, "the file is larger than the limit of 64 MiB");
 
-  UnitFacts facts;
-  if (run_isolated([&] { facts = run_passes(unit, settings, preludes, false); })) return facts;
-  return failure(unit, "the parser crashed on this file",
-                 "exclude it in .watchdog-guard.yaml, and report this");
+  Reader reader{unit, settings, preambles, trace, is_cancelled};
+  std::optional<UnitFacts> facts;
+  while (!facts && !(is_cancelled && is_cancelled())) {
+    if (!run_isolated([&] { facts = reader.run_passes(); }) && !std::exchange(reader.shares_libraries, false))
+      return failure(unit, "the parser crashed on this file",
+                     "exclude it in .watchdog-guard.yaml, and report this");
+  }
+  return is_cancelled && is_cancelled() ? failure(unit, "the run was cancelled") : std::move(*facts);
 }
 
 }  // namespace watchdog::lint

@@ -57,38 +57,6 @@ bool defines_a_pragma(StringRef source) {
   return false;
 }
 
-class RepairedFile : public llvm::vfs::File {
- public:
-  explicit RepairedFile(std::unique_ptr<File> file) : file_(std::move(file)) {}
-
-  llvm::ErrorOr<llvm::vfs::Status> status() override { return file_->status(); }
-  llvm::ErrorOr<std::string> getName() override { return file_->getName(); }
-  std::error_code close() override { return file_->close(); }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t size,
-                                                               bool terminated, bool is_volatile) override {
-    auto buffer = file_->getBuffer(name, size, terminated, is_volatile);
-    if (!buffer) return buffer;
-    const std::optional<std::string> repaired = repair_source((*buffer)->getBuffer());
-    if (!repaired) return buffer;
-    return llvm::MemoryBuffer::getMemBufferCopy(*repaired, name);
-  }
-
- private:
-  std::unique_ptr<File> file_;
-};
-
-class RepairingFileSystem : public llvm::vfs::ProxyFileSystem {
- public:
-  using ProxyFileSystem::ProxyFileSystem;
-
-  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
-    auto file = ProxyFileSystem::openFileForRead(path);
-    if (!file) return file;
-    return std::make_unique<RepairedFile>(std::move(*file));
-  }
-};
-
 }  // namespace
 
 std::optional<std::string> repair_source(StringRef source) {
@@ -122,10 +90,6 @@ std::optional<std::string> repair_source(StringRef source) {
   }
   if (repaired == original) return std::nullopt;
   return repaired;
-}
-
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> repaired_disk() {
-  return llvm::makeIntrusiveRefCnt<RepairingFileSystem>(llvm::vfs::getRealFileSystem());
 }
 
 }  // namespace watchdog::lint

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/VirtualFileSystem.h>
 
 #include <optional>
 #include <string>
@@ -12,8 +11,5 @@ namespace watchdog::lint {
 /// chevrons, as in "kernel << <1, 2 >> > ()", a missing comma between the operands of inline PTX, and
 /// "#pragma unroll" as the body of a macro. Gives nothing if there is nothing to mend.
 std::optional<std::string> repair_source(llvm::StringRef source);
-
-/// The disk, with repair_source applied to all that is read.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> repaired_disk();
 
 }  // namespace watchdog::lint

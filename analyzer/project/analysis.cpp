@@ -1,17 +1,15 @@
 #include "project/analysis.hpp"
 
 #include <llvm/ADT/Sequence.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/ThreadPool.h>
 
 #include <map>
-#include <mutex>
+
 #include <set>
 
 #include "launches/judge.hpp"
 #include "loops/join.hpp"
 #include "model/usage_error.hpp"
-#include "parse/read_unit.hpp"
+
 #include "project/settings_file.hpp"
 #include "report/suppressions.hpp"
 
@@ -22,10 +20,10 @@ class Analysis {
  public:
   Analysis(const Request& request, const Settings& settings, const Resources& resources)
       : settings_(settings),
-        resources_(resources),
+        snapshot_(request.unsaved),
+        includes_(snapshot_),
         selection_(select_units(request, settings, includes_)),
-        cache_(resources.cache_dir),
-        preludes_(cache_),
+        reader_(settings, resources, snapshot_, includes_),
         facts_(selection_.units.size()),
         requested_(selection_.units.size()) {}
 
@@ -33,7 +31,6 @@ class Analysis {
     read_requested();
     for (std::vector<std::size_t> more; !(more = units_that_matter(project(), settings_, includes_)).empty();)
       read(more);
-    cache_.prune();
 
     Verdicts verdicts = judge_launches(project(), settings_);
     join_loops(project().facts, requested_, verdicts);
@@ -44,24 +41,7 @@ class Analysis {
  private:
   ProjectFacts project() const { return {selection_.units, facts_, requested_}; }
 
-  void read(std::vector<std::size_t> units) {
-    std::erase_if(units, [&](std::size_t index) { return facts_[index].has_value(); });
-    // The largest first, so that no core is left with one long file at the end.
-    std::ranges::stable_sort(units, std::greater(), [&](std::size_t index) {
-      return includes_.text(selection_.units[index].file).size();
-    });
-    needed_ += units.size();
-    std::mutex mutex;
-    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(resources_.jobs));
-    for (const std::size_t index : units) {
-      pool.async([&, index] {
-        facts_[index] = read_unit(selection_.units[index], settings_, preludes_);
-        const std::scoped_lock lock(mutex);
-        if (resources_.progress) resources_.progress(++done_, needed_);
-      });
-    }
-    pool.wait();
-  }
+  void read(std::vector<std::size_t> units) { reader_.read(std::move(units), selection_.units, facts_); }
 
   bool has_read(std::size_t index, const std::string& file) const {
     return facts_[index] && std::ranges::binary_search(facts_[index]->own_files, file);
@@ -73,7 +53,7 @@ class Analysis {
       const Unit& unit = selection_.units[index];
       if (unit.is_cuda() || may_hold_launch_sites(unit, includes_)) return false;
       // Its text shows that there is nothing in it to judge.
-      if (!llvm::sys::fs::exists(unit.file)) return false;
+      if (!snapshot_.read(unit.file)) return false;
       files_.try_emplace(unit.file, unit.file);
       return true;
     });
@@ -171,18 +151,15 @@ class Analysis {
   }
 
   const Settings& settings_;
-  const Resources& resources_;
+  Snapshot snapshot_;
   IncludeGraph includes_;
   Selection selection_;
-  DiskCache cache_;
-  Preludes preludes_;
+  UnitReader reader_;
   std::vector<std::optional<UnitFacts>> facts_;
   std::vector<char> requested_;
   /// The files whose findings were asked for.
   std::set<std::string> shown_;
   std::map<std::string, FileReport> files_;
-  std::size_t done_ = 0;
-  std::size_t needed_ = 0;
 };
 
 }  // namespace

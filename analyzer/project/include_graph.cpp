@@ -1,21 +1,18 @@
 #include "project/include_graph.hpp"
 
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/FileSystem.h>
+
 #include <llvm/Support/Path.h>
 
 #include "model/paths.hpp"
 
 namespace watchdog::lint {
 
-const IncludeGraph::File& IncludeGraph::load(const std::string& path) {
-  const auto [entry, added] = files_.try_emplace(path);
-  File& file = entry->second;
-  if (!added) return file;
-  auto buffer = llvm::MemoryBuffer::getFile(path);
-  if (!buffer) return file;
-  file.text = std::move(*buffer);
-  const llvm::StringRef text = file.text->getBuffer();
+const std::vector<IncludeGraph::Include>& IncludeGraph::includes_in(llvm::StringRef path) {
+  const auto [entry, added] = includes_.try_emplace(path);
+  std::vector<Include>& includes = entry->second;
+  if (!added) return includes;
+  const llvm::StringRef text = files_.text(path);
   for (std::size_t at = text.find('#'); at != llvm::StringRef::npos; at = text.find('#', at + 1)) {
     llvm::StringRef rest = text.drop_front(at + 1).ltrim(" \t");
     if (!rest.consume_front("include")) continue;
@@ -24,24 +21,19 @@ const IncludeGraph::File& IncludeGraph::load(const std::string& path) {
     rest = rest.ltrim(" \t");
     const bool quoted = rest.consume_front("\"");
     if (quoted || rest.consume_front("<"))
-      file.includes.push_back({rest.substr(0, rest.find_first_of("\">\n")).str(), quoted});
+      includes.push_back({rest.substr(0, rest.find_first_of("\">\n")).str(), quoted});
   }
-  return file;
-}
-
-llvm::StringRef IncludeGraph::text(const std::string& path) {
-  const File& file = load(path);
-  return file.text ? file.text->getBuffer() : "";
+  return includes;
 }
 
 const std::string& IncludeGraph::find(llvm::StringRef directory, llvm::StringRef name) {
   const std::string joined = llvm::sys::path::is_absolute(name) ? name.str() : (directory + "/" + name).str();
   const auto [entry, added] = real_paths_.try_emplace(joined);
-  if (added && llvm::sys::fs::is_regular_file(joined)) entry->second = canonical_path(joined);
+  if (added && is_file(joined)) entry->second = canonical_path(joined);
   return entry->second;
 }
 
-std::vector<std::string> IncludeGraph::files_of(const Unit& unit) {
+std::vector<std::string> IncludeGraph::files_of(const Unit& unit, std::vector<std::string>* others) {
   std::vector<std::string> files{unit.file};
   llvm::StringSet<> seen{unit.file};
   const auto follow = [&](llvm::StringRef name, llvm::StringRef beside) {
@@ -51,13 +43,14 @@ std::vector<std::string> IncludeGraph::files_of(const Unit& unit) {
       if (!path.empty() && seen.insert(path).second) files.push_back(path);
       return !path.empty();
     };
-    return found_in(beside) || llvm::any_of(unit.include_dirs, found_in) ||
-           llvm::any_of(unit.system_include_dirs, found_in);
+    const bool found = found_in(beside) || llvm::any_of(unit.include_dirs, found_in) ||
+                       llvm::any_of(unit.system_include_dirs, found_in);
+    if (!found && others && !llvm::is_contained(*others, name)) others->push_back(name.str());
   };
   for (const std::string& name : unit.forced_includes) follow(name, unit.directory);
   for (std::size_t next = 0; next < files.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
     const llvm::StringRef path = seen.find(files[next])->first();  // Stays put as `files` grows.
-    for (const Include& include : load(path.str()).includes)
+    for (const Include& include : includes_in(path))
       follow(include.name, include.quoted ? llvm::sys::path::parent_path(path) : "");
   }
   return files;

@@ -2,12 +2,11 @@
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/MemoryBuffer.h>
 
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "cache/snapshot.hpp"
 #include "model/unit.hpp"
 
 namespace watchdog::lint {
@@ -16,26 +15,27 @@ namespace watchdog::lint {
 /// Every branch of a conditional counts; an #include that names a macro does not. Not thread-safe.
 class IncludeGraph {
  public:
+  explicit IncludeGraph(Snapshot& files) : files_(files) {}
+
   /// The unit's file, then every file that it may reach outside the toolkit and the compiler's headers.
-  std::vector<std::string> files_of(const Unit& unit);
+  /// The names that lead to no such file are added to `others`, once each.
+  std::vector<std::string> files_of(const Unit& unit, std::vector<std::string>* others = nullptr);
 
   /// Empty if the file cannot be read.
-  llvm::StringRef text(const std::string& path);
+  llvm::StringRef text(const std::string& path) { return files_.text(path); }
+  bool is_file(const std::string& path) { return files_.status(path).kind == FileKind::file; }
 
  private:
   struct Include {
     std::string name;
     bool quoted = false;
   };
-  struct File {
-    std::unique_ptr<llvm::MemoryBuffer> text;
-    std::vector<Include> includes;
-  };
-  const File& load(const std::string& path);
+  const std::vector<Include>& includes_in(llvm::StringRef path);
   /// The real path of `name` in `directory`, or nothing if it is not there.
   const std::string& find(llvm::StringRef directory, llvm::StringRef name);
 
-  llvm::StringMap<File> files_;
+  Snapshot& files_;
+  llvm::StringMap<std::vector<Include>> includes_;
   llvm::StringMap<std::string> real_paths_;
 };
 

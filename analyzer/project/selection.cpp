@@ -55,7 +55,8 @@ class Selector {
   Selection select() {
     std::vector<std::string> paths;
     for (const std::string& given : request_.paths) {
-      if (const std::error_code error = fs::access(given, fs::AccessMode::Exist))
+      if (const std::error_code error = fs::access(given, fs::AccessMode::Exist);
+          error && !request_.unsaved.contains(given))
         throw UsageError("cannot read '" + given + "': " + error.message());
       if (path::extension(given) == ".json")
         load(given);
@@ -74,6 +75,7 @@ class Selector {
     if (wanted_.empty()) throw UsageError("nothing to lint: found no CUDA, C or C++ sources");
     std::erase_if(wanted_, [&](const std::string& file) { return is_excluded(file, settings_); });
     assign_units();
+    keep_shard();
 
     for (const std::size_t index : selection_.roots) require_toolkit(index);
     for (const IncludedFile& file : selection_.included) require_toolkit(file.alone);
@@ -84,6 +86,7 @@ class Selector {
   void load_databases(const std::vector<std::string>& paths) {
     if (!request_.database.empty()) return load(request_.database);
     if (!loaded_.empty() || (request_.nvcc_flags && !paths.empty())) return;
+    if (!settings_.database.empty() && fs::exists(settings_.database)) return load(settings_.database);
     for (const std::string& given : paths) {
       if (const auto found = find_database(given)) load(*found);
     }
@@ -138,7 +141,9 @@ class Selector {
         nearest = &unit;
     }
     if (!nearest || is_host_source(file)) {
-      if (const auto index = add_unit({canonical_path("."), file, {"nvcc"}})) return *index;
+      Command command{settings_.flags.empty() ? canonical_path(".") : settings_.folder, file, {"nvcc"}};
+      llvm::append_range(command.arguments, settings_.flags);
+      if (const auto index = add_unit(command)) return *index;
       throw UsageError("'" + display_path(file) + "' is not a CUDA, C or C++ source");
     }
     Unit borrowed = *nearest;
@@ -215,11 +220,23 @@ class Selector {
         return found != includers.end() && !found->second.empty();
       };
       if (!llvm::all_of(through, is_included)) std::erase_if(through, is_included);
+      if (request_.one_includer && through.size() > 1) through.resize(1);
       if (through.empty())
         selection_.roots.push_back(units_of_[file].front());
       else
         selection_.included.push_back({file, through, units_of_[file].front()});
     }
+  }
+
+  /// Deals the files out in turn, so that the heavy ones of one folder go to different shards.
+  void keep_shard() {
+    std::set<std::string> mine;
+    for (const auto& [index, file] : llvm::enumerate(wanted_)) {
+      if (index % request_.shards == request_.shard) mine.insert(file);
+    }
+    std::erase_if(selection_.roots,
+                  [&](std::size_t index) { return !mine.contains(selection_.units[index].file); });
+    std::erase_if(selection_.included, [&](const IncludedFile& file) { return !mine.contains(file.file); });
   }
 
   void require_toolkit(std::size_t index) const {

@@ -19,6 +19,12 @@ struct Request {
   /// What follows "--". Given without -p, even if empty, it stands in for a database.
   std::optional<std::vector<std::string>> nvcc_flags;
   std::string cuda_path;
+  Buffers unsaved;
+  /// Reads a header through the first file that includes it, and not through all.
+  bool one_includer = false;
+  /// Of `shards` equal parts of the files, only this one is wanted. It counts from 0.
+  unsigned shard = 0;
+  unsigned shards = 1;
 };
 
 /// A file that was asked for and that another includes.

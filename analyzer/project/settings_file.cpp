@@ -7,6 +7,7 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/YAMLTraits.h>
 
+#include "model/paths.hpp"
 #include "model/usage_error.hpp"
 
 template <>
@@ -17,6 +18,9 @@ struct llvm::yaml::MappingTraits<watchdog::lint::Settings> {
     io.mapOptional("exclude", settings.exclude);
     io.mapOptional("checkers", settings.checkers);
     io.mapOptional("fix-macro", settings.fix_macro);
+    io.mapOptional("database", settings.database);
+    io.mapOptional("flags", settings.flags);
+    io.mapOptional("baseline", settings.baseline);
   }
 };
 
@@ -47,7 +51,8 @@ void keep_first_error(const llvm::SMDiagnostic& diagnostic, void* context) {
   if (!error.empty()) return;
   error = llvm::formatv("{0}: {1}", diagnostic.getLineNo(), diagnostic.getMessage());
   if (StringRef key = diagnostic.getMessage(); key.consume_front("unknown key '")) {
-    const std::array<StringRef, 5> keys{"checks", "strict", "exclude", "checkers", "fix-macro"};
+    const std::array<StringRef, 8> keys{"checks",    "strict",   "exclude", "checkers",
+                                        "fix-macro", "database", "flags",   "baseline"};
     const auto distance = [&](StringRef known) { return known.edit_distance(key.drop_back()); };
     error += "; did you mean '" + std::ranges::min(keys, {}, distance).str() + "'?";
   }
@@ -63,9 +68,13 @@ Settings parse_settings(const std::string& file) {
   llvm::yaml::Input input((*text)->getBuffer(), nullptr, keep_first_error, &error);
   input >> settings;
   if (input.error()) throw UsageError(file + ":" + error);
+  settings.folder = llvm::sys::path::parent_path(file);
+  for (std::string* path : {&settings.database, &settings.baseline}) {
+    if (!path->empty()) *path = canonical_path(*path, settings.folder);
+  }
   for (std::string& glob : settings.exclude) {
     glob = llvm::sys::path::remove_leading_dotslash(StringRef(glob).rtrim('/')).str();
-    if (!glob.starts_with('/')) glob.insert(0, escape_glob(llvm::sys::path::parent_path(file)) + "/");
+    if (!glob.starts_with('/')) glob.insert(0, escape_glob(settings.folder) + "/");
     compile_glob(glob);
   }
   return settings;

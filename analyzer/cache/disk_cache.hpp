@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace watchdog::lint {
 
@@ -16,8 +17,8 @@ std::string digest(llvm::ArrayRef<std::string> parts);
 /// another build of the program is a miss, and a write that fails is dropped. Safe under concurrent runs.
 class DiskCache {
  public:
-  /// With no directory, nothing is kept.
-  explicit DiskCache(std::string directory);
+  /// With no directory, nothing is kept. The entries of `others` are read first, and never changed.
+  DiskCache(std::string directory, std::uint64_t size_cap, std::vector<std::string> others = {});
 
   struct Entry {
     std::unique_ptr<llvm::MemoryBuffer> file;
@@ -26,14 +27,15 @@ class DiskCache {
   };
   std::optional<Entry> read(const std::string& key) const;
   void write(const std::string& key, llvm::StringRef content) const;
+  bool keeps_entries() const { return !directory_.empty(); }
 
   /// Drops the entries used longest ago, down to the size cap.
   void prune() const;
 
  private:
-  std::string path_of(const std::string& key) const;
-
   std::string directory_;
+  std::uint64_t size_cap_;
+  std::vector<std::string> sources_;
 };
 
 }  // namespace watchdog::lint

@@ -1,0 +1,41 @@
+// The members of the model's structs, for `pack` and `unpack`.
+#pragma once
+
+#include "cache/archive.hpp"
+#include "model/facts.hpp"
+#include "model/unit.hpp"
+
+namespace watchdog::lint {
+
+WATCHDOG_MEMBERS(Toolkit, include_dir, major, minor)
+WATCHDOG_MEMBERS(Unit, file, directory, output, language, toolkit, macros, include_dirs, system_include_dirs,
+                 forced_includes, flags, architectures, specific_architectures, error)
+
+WATCHDOG_MEMBERS(Location, file, line, column)
+WATCHDOG_MEMBERS(Note, location, message)
+WATCHDOG_MEMBERS(Insertion, offset, text)
+WATCHDOG_MEMBERS(Finding, rule, location, message, function, notes, remedy, fix, no_fix_reason,
+                 fix_fingerprint)
+WATCHDOG_MEMBERS(Site, location, kind, verdict, reason)
+WATCHDOG_MEMBERS(LoopFact, evidence, site, finding)
+WATCHDOG_MEMBERS(Problem, location, message, remedy)
+WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches)
+
+WATCHDOG_MEMBERS(Argument, parameter, values, written)
+WATCHDOG_MEMBERS(Step, action, at, target, values, next, callees, dispatch, arguments, site, flag,
+                 copied_flag, truth, known, debug_only, doomed)
+WATCHDOG_MEMBERS(Callee, name, word, key, declared_in, definition, takes_status)
+WATCHDOG_MEMBERS(FunctionFacts, identity, at, exported, is_virtual, is_main, is_kernel, is_pattern, overrides,
+                 outputs, steps)
+WATCHDOG_MEMBERS(SiteFacts, name, fix)
+WATCHDOG_MEMBERS(LaunchFacts, files, callees, functions, sites, escapes, fix)
+
+WATCHDOG_MEMBERS(Idiom, kind, pattern, uses, last_error_uses, function, begin, end, step)
+WATCHDOG_MEMBERS(CheckMacro, name, takes_status)
+WATCHDOG_MEMBERS(FixFile, fingerprint, can_include, include)
+WATCHDOG_MEMBERS(Opening, brace, before, after)
+WATCHDOG_MEMBERS(FixPlace, obstacle, file, opening, is_bare, call_begin, call_end, is_driver_call, idioms,
+                 first_macro, macros)
+WATCHDOG_MEMBERS(FixFacts, files, idioms, macros)
+
+}  // namespace watchdog::lint

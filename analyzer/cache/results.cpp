@@ -1,0 +1,64 @@
+#include "cache/results.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "cache/members.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+struct Entry {
+  Inputs inputs;
+  /// The keys of further lists of inputs.
+  std::vector<std::string> shared;
+  UnitFacts facts;
+};
+WATCHDOG_MEMBERS(Entry, inputs, shared, facts)
+
+}  // namespace
+
+std::string Results::key_of(const Unit& unit) const {
+  // The other settings take effect after the parse.
+  return digest({"facts", pack(unit), pack(settings_.strict), pack(settings_.explain)});
+}
+
+bool Results::is_current(const std::string& shared_key) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, added] = current_.try_emplace(shared_key);
+  if (added) {
+    const std::optional<DiskCache::Entry> stored = cache_.read(shared_key);
+    entry->second = stored && files_.agrees_with(unpack<Inputs>(stored->content));
+  }
+  return entry->second;
+}
+
+std::optional<UnitFacts> Results::find(const Unit& unit) {
+  const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit));
+  if (!stored) return std::nullopt;
+  auto entry = unpack<Entry>(stored->content);
+  if (!files_.agrees_with(entry.inputs) ||
+      !llvm::all_of(entry.shared, [&](const std::string& key) { return is_current(key); }))
+    return std::nullopt;
+  return std::move(entry.facts);
+}
+
+std::string Results::store_shared(const Inputs& inputs) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, added] = shared_keys_.try_emplace(&inputs);
+  if (added) {
+    const std::string bytes = pack(inputs);
+    entry->second = digest({"inputs", bytes});
+    cache_.write(entry->second, bytes);
+  }
+  return entry->second;
+}
+
+void Results::store(const Unit& unit, const UnitFacts& facts, const Trace& trace) {
+  // A failure may come from this moment alone, such as a lack of memory.
+  if (!cache_.keeps_entries() || facts.status == Status::failed || trace.saw_unsaved_text()) return;
+  Entry entry{trace.own_inputs(), {}, facts};
+  for (const Inputs* inputs : trace.shared_inputs()) entry.shared.push_back(store_shared(*inputs));
+  cache_.write(key_of(unit), pack(entry));
+}
+
+}  // namespace watchdog::lint

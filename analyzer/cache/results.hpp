@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "cache/disk_cache.hpp"
+#include "cache/trace.hpp"
+#include "model/facts.hpp"
+#include "model/settings.hpp"
+#include "model/unit.hpp"
+
+namespace watchdog::lint {
+
+/// The facts of units that were read before, by command, settings and the content of every file that the
+/// parse looked at or looked for. Thread-safe.
+class Results {
+ public:
+  Results(const DiskCache& cache, Snapshot& files, const Settings& settings)
+      : cache_(cache), files_(files), settings_(settings) {}
+
+  std::optional<UnitFacts> find(const Unit& unit);
+  void store(const Unit& unit, const UnitFacts& facts, const Trace& trace);
+
+ private:
+  std::string key_of(const Unit& unit) const;
+  bool is_current(const std::string& shared_key);
+  std::string store_shared(const Inputs& inputs);
+
+  const DiskCache& cache_;
+  Snapshot& files_;
+  const Settings& settings_;
+  std::mutex mutex_;
+  llvm::StringMap<bool> current_;
+  std::map<const Inputs*, std::string> shared_keys_;
+};
+
+}  // namespace watchdog::lint

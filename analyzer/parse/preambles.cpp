@@ -1,0 +1,274 @@
+#include "parse/preambles.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+#include <list>
+#include <set>
+
+#include "model/paths.hpp"
+#include "parse/isolation.hpp"
+#include "parse/precompile.hpp"
+#include "parse/search_path.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+using llvm::StringRef;
+using Names = std::vector<std::string>;
+
+constexpr std::size_t recipes_kept = 32;
+
+StringRef macro_name(StringRef option) { return option.drop_front(2).split('=').first.split('(').first; }
+
+Names macros_where(const Unit& unit, llvm::function_ref<bool(StringRef)> matters) {
+  Names macros = unit.macros;
+  std::erase_if(macros, [&](StringRef macro) { return !matters(macro_name(macro)); });
+  return macros;
+}
+
+bool mentions(const PreambleIndex& index, StringRef name) {
+  return std::ranges::binary_search(index.identifiers, word_of(name));
+}
+
+/// What is left of a unit's command without its own macros, folders and files.
+Unit shared_part(const Unit& unit) {
+  Unit part{.language = unit.language,
+            .toolkit = unit.toolkit,
+            .system_include_dirs = unit.system_include_dirs,
+            .flags = unit.flags,
+            .architectures = unit.architectures,
+            .specific_architectures = unit.specific_architectures};
+  std::erase_if(part.system_include_dirs,
+                [&](StringRef directory) { return !is_within(directory, unit.toolkit.include_dir); });
+  return part;
+}
+
+unsigned first_arch(const Unit& unit) { return unit.is_cuda() ? unit.architectures.back() : 0; }
+
+}  // namespace
+
+struct Preambles::Recipe {
+  Names macros;
+  /// Sorted.
+  Names headers;
+  bool operator==(const Recipe&) const = default;
+
+  template <class Archive>
+  friend void members(Archive& archive, Recipe& recipe) {
+    archive(recipe.macros);
+    archive(recipe.headers);
+  }
+};
+
+struct Preambles::Built {
+  Recipe recipe;
+  enum class State { stored, lost, loaded, new_in_this_run } state = State::stored;
+  /// One of these holds the bytes.
+  std::optional<DiskCache::Entry> entry;
+  std::string bytes;
+  Preamble preamble;
+
+  struct Folder {
+    bool shadows = false;
+    Inputs inputs;
+  };
+  /// The units' include folders, and whether a file there would take the place of one in the preamble.
+  llvm::StringMap<Folder> folders;
+
+  bool fits(const Unit& unit) const {
+    // One that failed to build has no index. It is not tried again.
+    return preamble.precompiled.empty() || recipe.macros == macros_where(unit, [&](StringRef name) {
+                                             return mentions(preamble.index, name);
+                                           });
+  }
+};
+
+/// The preambles of one shared part and architecture.
+struct Preambles::Family {
+  Unit part;
+  unsigned arch = 0;
+  std::string key;
+  /// Held while one is built, since whoever comes next most likely waits for that very one.
+  std::mutex mutex;
+  /// The newest first.
+  std::list<Built> members;
+
+  std::string key_of(const Recipe& recipe, const char* what) const {
+    return digest({what, key, pack(recipe)});
+  }
+};
+
+Preambles::Preambles(const DiskCache& cache, Snapshot& files) : cache_(cache), files_(files) {}
+Preambles::~Preambles() = default;
+
+std::vector<std::pair<const Unit*, unsigned>> Preambles::expect(std::vector<PlannedUnit> units) {
+  planned_.clear();
+  std::set<std::pair<std::string, unsigned>> families;
+  std::vector<std::pair<const Unit*, unsigned>> first;
+  std::map<std::string, Names> library_dirs;
+  for (PlannedUnit& planned : units) {
+    const Unit& unit = *planned.unit;
+    if (!unit.error.empty()) continue;
+    const Unit part = shared_part(unit);
+    const auto [dirs, added] = library_dirs.try_emplace(pack(part));
+    if (added) dirs->second = library_search_path(part);
+    std::erase_if(planned.includes, [&, &folders = dirs->second](const std::string& name) {
+      return llvm::none_of(folders, [&](const std::string& folder) {
+        return files_.status(folder + "/" + name).kind == FileKind::file;
+      });
+    });
+    llvm::sort(planned.includes);
+    for (const unsigned arch :
+         {first_arch(unit), planned.tests_arch && units.size() > 1 ? 0 : first_arch(unit)}) {
+      if (families.emplace(dirs->first, arch).second) first.emplace_back(&unit, arch);
+    }
+    planned_[&unit] = std::move(planned);
+  }
+  return first;
+}
+
+Preambles::Family& Preambles::family_of(const Unit& unit, unsigned arch) {
+  Unit part = shared_part(unit);
+  const std::string key = digest({"recipes", pack(part), pack(arch)});
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<Family>& family = families_[key];
+  if (family) return *family;
+  family = std::make_unique<Family>();
+  std::tie(family->part, family->arch, family->key) = std::tuple(std::move(part), arch, key);
+  if (const std::optional<DiskCache::Entry> stored = cache_.read(key)) {
+    for (Recipe& recipe : unpack<std::vector<Recipe>>(stored->content))
+      family->members.push_back({std::move(recipe)});
+  }
+  return *family;
+}
+
+bool Preambles::load(const Family& family, Built& built) {
+  if (built.state != Built::State::stored) return built.state != Built::State::lost;
+  built.state = Built::State::lost;
+  const std::optional<DiskCache::Entry> index = cache_.read(family.key_of(built.recipe, "index"));
+  if (!index) return false;
+  built.preamble = {{}, unpack<PreambleIndex>(index->content), !built.recipe.headers.empty()};
+  if (!files_.agrees_with(built.preamble.index.inputs)) return false;
+  // Keyed by the index, so that two runs that build at once cannot leave one's index with the other's bytes.
+  built.entry = cache_.read(digest({"bytes", family.key, index->content.str()}));
+  if (!built.entry) return false;
+  built.preamble.precompiled = built.entry->content;
+  built.state = Built::State::loaded;
+  return true;
+}
+
+Preambles::Built& Preambles::build(Family& family, Recipe recipe) {
+  Unit unit = family.part;
+  unit.macros = recipe.macros;
+  Precompiled result;
+  if (!run_isolated([&] { result = precompile(unit, family.arch, recipe.headers, files_); })) result = {};
+  Built& built = family.members.emplace_front(Built{std::move(recipe), Built::State::new_in_this_run});
+  built.bytes = std::move(result.bytes);
+  built.preamble = {built.bytes, std::move(result.index), !built.recipe.headers.empty()};
+  if (built.bytes.empty() || !cache_.keeps_entries()) return built;
+
+  const std::string index = pack(built.preamble.index);
+  cache_.write(digest({"bytes", family.key, index}), built.bytes);
+  cache_.write(family.key_of(built.recipe, "index"), index);
+  std::vector<Recipe> recipes;
+  for (const Built& member : family.members) {
+    if (member.state != Built::State::lost && recipes.size() < recipes_kept) recipes.push_back(member.recipe);
+  }
+  cache_.write(family.key, pack(recipes));
+  return built;
+}
+
+Preambles::Recipe Preambles::write_recipe(const Family& family, const Unit& unit, bool with_libraries) const {
+  std::vector<const PlannedUnit*> relatives;
+  const std::string part = pack(family.part);
+  for (const auto& [other, planned] : planned_) {
+    if ((family.arch == first_arch(unit) || planned.tests_arch || other == &unit) &&
+        pack(shared_part(*other)) == part)
+      relatives.push_back(&planned);
+  }
+  // Which macros matter shows only afterwards. A wrong guess costs one more build.
+  const auto may_matter = [&](StringRef name) {
+    const auto is_mentioned = [&](const Built& member) { return mentions(member.preamble.index, name); };
+    const auto sets_it = [&](const PlannedUnit* other) {
+      return llvm::is_contained(llvm::map_range(other->unit->macros, macro_name), name);
+    };
+    return name.starts_with("_") || name == "NDEBUG" || llvm::any_of(family.members, is_mentioned) ||
+           (relatives.size() > 2 && llvm::all_of(relatives, sets_it));
+  };
+  llvm::StringMap<bool> answers;
+  const auto matters = [&](StringRef name) {
+    const auto [answer, added] = answers.try_emplace(name);
+    if (added) answer->second = may_matter(name);
+    return answer->second;
+  };
+  Recipe recipe{macros_where(unit, matters)};
+  std::set<std::string> headers;
+  for (const PlannedUnit* other : relatives) {
+    if (with_libraries && macros_where(*other->unit, matters) == recipe.macros)
+      headers.insert(other->includes.begin(), other->includes.end());
+  }
+  recipe.headers.assign(headers.begin(), headers.end());
+  return recipe;
+}
+
+Preambles::Built* Preambles::choose(Family& family, const Unit& unit, bool with_libraries) {
+  const Names& wanted = planned_.at(&unit).includes;
+  // One from an earlier run has to hold all that the unit wants, or the unit would stay slow for good.
+  const auto is_enough = [&](const Built& built) {
+    if (!with_libraries) return built.recipe.headers.empty();
+    return std::ranges::includes(built.recipe.headers, wanted) ||
+           (built.state == Built::State::new_in_this_run && !built.recipe.headers.empty());
+  };
+  for (Built& built : family.members) {
+    const auto is_set = [&](const std::string& macro) { return llvm::is_contained(unit.macros, macro); };
+    if (is_enough(built) && llvm::all_of(built.recipe.macros, is_set) && load(family, built) &&
+        built.fits(unit))
+      return &built;
+  }
+  // Each round knows more of the macros that matter.
+  for (;;) {
+    Recipe recipe = write_recipe(family, unit, with_libraries);
+    if (recipe.headers.empty() && !unit.is_cuda()) return nullptr;
+    if (Built& built = build(family, std::move(recipe)); built.fits(unit)) return &built;
+  }
+}
+
+bool Preambles::is_shadowed(Family& family, Built& built, const Unit& unit, Trace& trace) {
+  return llvm::any_of(llvm::concat<const std::string>(unit.include_dirs, unit.system_include_dirs),
+                      [&](const std::string& path) {
+                        if (llvm::is_contained(family.part.system_include_dirs, path)) return false;
+                        const auto [entry, added] = built.folders.try_emplace(path);
+                        Built::Folder& folder = entry->second;
+                        if (added) {
+                          Trace looks(files_);
+                          const auto is_there = [&](StringRef name) {
+                            const StringRef top = name.split('/').first;
+                            return looks.status(path + "/" + top.str()).kind != FileKind::missing &&
+                                   looks.status(path + "/" + name.str()).kind == FileKind::file;
+                          };
+                          folder.shadows = looks.status(path).kind == FileKind::folder &&
+                                           llvm::any_of(built.preamble.index.include_names, is_there);
+                          folder.inputs = looks.own_inputs();
+                        }
+                        trace.share(folder.inputs);
+                        return folder.shadows;
+                      });
+}
+
+const Preamble* Preambles::for_pass(const Unit& unit, unsigned arch, bool with_libraries, Trace& trace) {
+  // A preamble for one unit pays only in a later run.
+  with_libraries &= !planned_.at(&unit).includes.empty() && (planned_.size() > 1 || cache_.keeps_entries());
+  if (!with_libraries && !unit.is_cuda()) return nullptr;
+  Family& family = family_of(unit, arch);
+  const std::scoped_lock lock(family.mutex);
+  for (const bool libraries : {with_libraries, false}) {
+    Built* built = choose(family, unit, libraries);
+    if (!built || built->preamble.precompiled.empty() || is_shadowed(family, *built, unit, trace)) continue;
+    trace.share(built->preamble.index.inputs);
+    return &built->preamble;
+  }
+  return nullptr;
+}
+
+}  // namespace watchdog::lint

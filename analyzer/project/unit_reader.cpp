@@ -1,0 +1,79 @@
+#include "project/unit_reader.hpp"
+
+#include <llvm/Support/ThreadPool.h>
+
+#include "parse/read_unit.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+constexpr std::uint64_t max_results_size = std::uint64_t{512} << 20;
+constexpr std::uint64_t max_preambles_size = std::uint64_t{1536} << 20;
+
+std::string below(const std::string& cache_dir, const char* name) {
+  return cache_dir.empty() ? "" : cache_dir + "/" + name;
+}
+
+}  // namespace
+
+UnitReader::UnitReader(const Settings& settings, const Resources& resources, Snapshot& files,
+                       IncludeGraph& includes)
+    : settings_(settings),
+      resources_(resources),
+      files_(files),
+      includes_(includes),
+      result_cache_(below(resources.cache_dir, "results"), max_results_size, resources.merged_results),
+      preamble_cache_(below(resources.cache_dir, "preambles"), max_preambles_size),
+      results_(result_cache_, files, settings),
+      preambles_(preamble_cache_, files) {}
+
+UnitReader::~UnitReader() {
+  if (needed_ == 0) return;
+  result_cache_.prune();
+  preamble_cache_.prune();
+}
+
+void UnitReader::read(std::vector<std::size_t> wanted, std::span<const Unit> units,
+                      std::span<std::optional<UnitFacts>> facts) {
+  llvm::sort(wanted);
+  wanted.erase(llvm::unique(wanted), wanted.end());
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(resources_.jobs));
+  for (const std::size_t index : wanted) {
+    if (!facts[index]) pool.async([&, index] { facts[index] = results_.find(units[index]); });
+  }
+  pool.wait();
+  std::erase_if(wanted, [&](std::size_t index) { return facts[index].has_value(); });
+
+  std::vector<PlannedUnit> plan;
+  std::map<std::size_t, std::size_t> sizes;
+  for (const std::size_t index : wanted) {
+    PlannedUnit& planned = plan.emplace_back(&units[index]);
+    for (const std::string& file : includes_.files_of(units[index], &planned.includes)) {
+      sizes[index] += includes_.text(file).size();
+      planned.tests_arch |= units[index].is_cuda() && includes_.text(file).contains("__CUDA_ARCH__");
+    }
+  }
+  for (const auto& [unit, arch] : preambles_.expect(std::move(plan))) {
+    pool.async([this, unit = unit, arch = arch] {
+      Trace unused(files_);
+      preambles_.for_pass(*unit, arch, /*with_libraries=*/true, unused);
+    });
+  }
+
+  // The largest first, so that no core is left with one long file at the end.
+  std::ranges::stable_sort(wanted, std::greater(), [&](std::size_t index) { return sizes[index]; });
+  needed_ += wanted.size();
+  std::mutex mutex;
+  for (const std::size_t index : wanted) {
+    pool.async([&, index] {
+      Trace trace(files_);
+      facts[index] = read_unit(units[index], settings_, preambles_, trace, resources_.is_cancelled);
+      results_.store(units[index], *facts[index], trace);
+      const std::scoped_lock lock(mutex);
+      if (resources_.progress) resources_.progress(++done_, needed_);
+    });
+  }
+  pool.wait();
+}
+
+}  // namespace watchdog::lint
