@@ -28,6 +28,9 @@ add_library(
   command/options.cpp
   command/toolkit.cpp
   command/translate.cpp
+  lsp/server.cpp
+  lsp/view.cpp
+  lsp/workspace.cpp
   model/files.cpp
   model/paths.cpp
   parse/arch_dependence.cpp
@@ -50,7 +53,10 @@ add_library(
   project/settings_file.cpp
   project/unit_reader.cpp
   report/baseline.cpp
+  report/gitlab.cpp
+  report/identity.cpp
   report/json.cpp
+  report/sarif.cpp
   report/source_lines.cpp
   report/suppressions.cpp
   report/text.cpp)
@@ -79,7 +85,8 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels/include" "${CMAKE_RUNTIME_OUTPUT
 add_executable(watchdog-lint tool/command_line.cpp tool/main.cpp)
 add_executable(WatchdogGuard::lint ALIAS watchdog-lint)
 target_link_libraries(watchdog-lint PRIVATE watchdog-analyzer CLI11::CLI11)
-target_compile_definitions(watchdog-lint PRIVATE "WATCHDOG_VERSION=\"${PROJECT_VERSION}\"")
+set_property(SOURCE lsp/server.cpp report/sarif.cpp tool/command_line.cpp PROPERTY COMPILE_DEFINITIONS
+             "WATCHDOG_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(watchdog-lint PROPERTIES EXPORT_NAME lint INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS watchdog-lint EXPORT WatchdogGuardLintTargets COMPONENT lint)

@@ -17,7 +17,8 @@ WATCHDOG_MEMBERS(Entry, inputs, shared, facts)
 
 }  // namespace
 
-std::string Results::key_of(const Unit& unit) const {
+std::string Results::key_of(const Unit& unit, Purpose purpose) const {
+  if (purpose == Purpose::context) return digest({"context", pack(unit)});
   // The other settings take effect after the parse.
   return digest({"facts", pack(unit), pack(settings_.strict), pack(settings_.explain)});
 }
@@ -32,8 +33,12 @@ bool Results::is_current(const std::string& shared_key) {
   return entry->second;
 }
 
-std::optional<UnitFacts> Results::find(const Unit& unit) {
-  const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit));
+std::optional<UnitFacts> Results::find(const Unit& unit, Purpose purpose) {
+  // The fuller facts will do, unless they have errors that the other reading would not meet.
+  if (auto whole = purpose == Purpose::context ? find(unit, Purpose::findings) : std::nullopt;
+      whole && whole->status == Status::ok)
+    return whole;
+  const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, purpose));
   if (!stored) return std::nullopt;
   auto entry = unpack<Entry>(stored->content);
   if (!files_.agrees_with(entry.inputs) ||
@@ -53,12 +58,12 @@ std::string Results::store_shared(const Inputs& inputs) {
   return entry->second;
 }
 
-void Results::store(const Unit& unit, const UnitFacts& facts, const Trace& trace) {
+void Results::store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace) {
   // A failure may come from this moment alone, such as a lack of memory.
   if (!cache_.keeps_entries() || facts.status == Status::failed || trace.saw_unsaved_text()) return;
   Entry entry{trace.own_inputs(), {}, facts};
   for (const Inputs* inputs : trace.shared_inputs()) entry.shared.push_back(store_shared(*inputs));
-  cache_.write(key_of(unit), pack(entry));
+  cache_.write(key_of(unit, purpose), pack(entry));
 }
 
 }  // namespace watchdog::lint

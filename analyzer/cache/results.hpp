@@ -7,6 +7,7 @@
 #include "cache/disk_cache.hpp"
 #include "cache/trace.hpp"
 #include "model/facts.hpp"
+#include "model/purpose.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
 
@@ -19,11 +20,11 @@ class Results {
   Results(const DiskCache& cache, Snapshot& files, const Settings& settings)
       : cache_(cache), files_(files), settings_(settings) {}
 
-  std::optional<UnitFacts> find(const Unit& unit);
-  void store(const Unit& unit, const UnitFacts& facts, const Trace& trace);
+  std::optional<UnitFacts> find(const Unit& unit, Purpose purpose);
+  void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);
 
  private:
-  std::string key_of(const Unit& unit) const;
+  std::string key_of(const Unit& unit, Purpose purpose) const;
   bool is_current(const std::string& shared_key);
   std::string store_shared(const Inputs& inputs);
 

@@ -16,9 +16,13 @@ constexpr const char* database_name = "/compile_commands.json";
 
 }  // namespace
 
+std::string database_file(llvm::StringRef location) {
+  const std::string path = canonical_path(location);
+  return llvm::sys::fs::is_directory(path) ? path + database_name : path;
+}
+
 std::vector<Command> read_database(llvm::StringRef location) {
-  std::string file = canonical_path(location);
-  if (llvm::sys::fs::is_directory(file)) file += database_name;
+  const std::string file = database_file(location);
   if (!llvm::sys::fs::exists(file))
     throw UsageError("there is no '" + file +
                      "'; CMake writes it when given -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");

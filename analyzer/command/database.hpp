@@ -10,6 +10,9 @@
 
 namespace watchdog::lint {
 
+/// The compile_commands.json in a folder. Any other path stands for itself.
+std::string database_file(llvm::StringRef location);
+
 /// Reads a compile_commands.json, given it or its folder. Throws UsageError if it is missing or broken.
 std::vector<Command> read_database(llvm::StringRef location);
 

@@ -81,19 +81,8 @@ Verdicts judge(const ProjectFacts& project, const Settings& settings, Program& p
   return verdicts;
 }
 
-}  // namespace
-
-bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes) {
-  return llvm::any_of(includes.files_of(unit),
-                      [&](const std::string& file) { return names_launch_or_wait(includes.text(file)); });
-}
-
-std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Settings& settings,
+std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Questions& questions,
                                            IncludeGraph& includes) {
-  if (llvm::all_of(project.facts, [](const auto& facts) { return facts.has_value(); })) return {};
-  Program program(project);
-  judge(project, settings, program);
-
   const llvm::StringSet<> sources = sources_with_sites(project);
   llvm::StringMap<Answers> answers;
   std::vector<std::size_t> defining;
@@ -103,7 +92,7 @@ std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Se
     Answers found;
     for (const std::string& file : includes.files_of(unit)) {
       const auto [entry, added] = answers.try_emplace(file);
-      if (added) entry->second = find_answers(includes.text(file), program.questions());
+      if (added) entry->second = find_answers(includes.text(file), questions);
       found.has_definition |= entry->second.has_definition;
       found.has_use |= entry->second.has_use || sources.contains(file);
     }
@@ -114,9 +103,17 @@ std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Se
   return defining.empty() ? calling : defining;
 }
 
-Verdicts judge_launches(const ProjectFacts& project, const Settings& settings) {
+}  // namespace
+
+bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes) {
+  return llvm::any_of(includes.files_of(unit),
+                      [&](const std::string& file) { return names_launch_or_wait(includes.text(file)); });
+}
+
+LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes) {
   Program program(project);
-  return judge(project, settings, program);
+  Verdicts verdicts = judge(project, settings, program);
+  return {std::move(verdicts), units_that_matter(project, program.questions(), includes)};
 }
 
 }  // namespace watchdog::lint

@@ -23,11 +23,13 @@ struct ProjectFacts {
 /// Whether the text of a C or C++ unit may hold a launch or a wait, so that it has to be parsed.
 bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes);
 
-/// Units not yet parsed that can change a verdict in a requested one. Called until it names none.
-std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Settings& settings,
-                                           IncludeGraph& includes);
+struct LaunchVerdicts {
+  /// One site for each launch in the requested units' own files, and the findings among them.
+  Verdicts verdicts;
+  /// Units not yet parsed that can change those. The verdicts are final once there are none.
+  std::vector<std::size_t> units_that_matter;
+};
 
-/// One site for each launch in the requested units' own files, and the findings among them.
-Verdicts judge_launches(const ProjectFacts& project, const Settings& settings);
+LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes);
 
 }  // namespace watchdog::lint

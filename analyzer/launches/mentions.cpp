@@ -2,6 +2,8 @@
 
 #include <clang/Basic/CharInfo.h>
 
+#include <array>
+
 #include "launches/tokens.hpp"
 
 namespace watchdog::lint {
@@ -9,13 +11,45 @@ namespace {
 
 using llvm::StringRef;
 
+/// Whether `text` starts with arguments and then a semicolon, which no definition does.
+bool ends_a_call(StringRef text) {
+  text = text.ltrim();
+  if (!text.starts_with("(")) return false;
+  int depth = 0;
+  char quote = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '\\') {
+      ++at;
+    } else if (letter == '"' || letter == '\'') {
+      if (quote == 0 || quote == letter) quote ^= letter;
+    } else if (quote == 0) {
+      if (letter == '#' || text.substr(at).starts_with("/*") || text.substr(at).starts_with("//"))
+        return false;
+      depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+      if (depth == 0) return text.substr(at + 1).starts_with(";");
+    }
+  }
+  return false;
+}
+
 /// A quick test that spares most files the lexer.
-bool has_any_word(StringRef text, const Questions& questions) {
+bool may_answer(StringRef text, const Questions& questions) {
   const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
-  for (text.consume_front("\xEF\xBB\xBF"); !(text = text.drop_until(is_letter)).empty();) {
-    const StringRef word = text.take_while(is_letter);
-    if (questions.definitions.contains(word) || questions.uses.contains(word)) return true;
-    text = text.drop_front(word.size());
+  // Most words are ruled out by their first letter and their length.
+  std::array<std::uint64_t, 256> lengths{};
+  const auto bit = [](StringRef word) { return std::uint64_t{1} << (word.size() % 64); };
+  for (const auto* words : {&questions.definitions, &questions.uses}) {
+    for (const StringRef word : words->keys()) lengths[word.empty() ? 0 : *word.bytes_begin()] |= bit(word);
+  }
+  text.consume_front("\xEF\xBB\xBF");
+  for (const char* next = text.begin(); (next = std::find_if(next, text.end(), is_letter)) != text.end();) {
+    const char* start = std::exchange(next, std::find_if_not(next, text.end(), is_letter));
+    const StringRef word(start, next - start);
+    if ((lengths[*word.bytes_begin()] & bit(word)) == 0) continue;
+    if (questions.uses.contains(word) ||
+        (questions.definitions.contains(word) && !ends_a_call(StringRef(next, text.end() - next))))
+      return true;
   }
   return false;
 }
@@ -58,7 +92,7 @@ Sequel sequel_of(Tokens after_name, bool is_operator) {
 
 Answers find_answers(StringRef text, const Questions& questions) {
   Answers answers;
-  if (!has_any_word(text, questions)) return answers;
+  if (!may_answer(text, questions)) return answers;
   const std::vector<Token> all = tokenize(text);
   const Tokens tokens = all;
   for (const auto& [index, token] : llvm::enumerate(tokens)) {

@@ -1,7 +1,8 @@
 #include "launches/program.hpp"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Path.h>
+
+#include "model/paths.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -13,13 +14,6 @@ std::string virtual_key(const Callee& callee) { return callee.key + callee.decla
 llvm::StringRef target_of(const Unit& unit) {
   const auto [target, object] = llvm::StringRef(unit.output).rsplit(".dir/");
   return object.empty() ? "" : target;
-}
-
-std::ptrdiff_t shared_folders(llvm::StringRef left, llvm::StringRef right) {
-  namespace path = llvm::sys::path;
-  const auto parting =
-      std::mismatch(path::begin(left), path::end(left), path::begin(right), path::end(right));
-  return std::distance(path::begin(left), parting.first);
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ Trails::Trails(const Program& program, const Paths& paths)
   std::vector<NodeId> order;
   for (const auto& [grade, nodes] : ends) {
     std::size_t done = order.size();
-    for (const NodeId id : nodes) labels_[id] = {grade, 0, id, id, id};
+    for (const NodeId id : nodes) labels_[id] = {grade, 0, id, id, id, true};
     llvm::append_range(order, nodes);
     for (; done < order.size(); ++done) {
       const NodeId id = order[done];
@@ -44,23 +44,30 @@ Trails::Trails(const Program& program, const Paths& paths)
       }
     }
   }
-  for (const NodeId id : order)
-    if (labels_[id].distance > 0) choose_way(id);
 }
 
 // Ties go by location, so that the way does not depend on which other units were parsed.
-void Trails::choose_way(NodeId id) {
+NodeId Trails::choose_way(NodeId id) const {
   Label& label = labels_[id];
   llvm::SmallVector<NodeId, 2> ways;
   llvm::copy_if(paths_.next(id), std::back_inserter(ways), [&](NodeId next) {
     return labels_[next].grade == label.grade && labels_[next].distance + 1 == label.distance;
   });
-  label.toward = *std::ranges::min_element(ways, {}, [&](NodeId next) {
-    const PathNode& node = paths_.node(next);
-    return std::tuple(program_.locate(node.place), node.outcome, node.state);
-  });
-  label.end = labels_[label.toward].end;
-  label.next_event = event_at(id) ? id : labels_[label.toward].next_event;
+  return label.toward = *std::ranges::min_element(ways, {}, [&](NodeId next) {
+           const PathNode& node = paths_.node(next);
+           return std::tuple(program_.locate(node.place), node.outcome, node.state);
+         });
+}
+
+void Trails::follow(NodeId start) const {
+  std::vector<NodeId> way;
+  for (NodeId id = start; !labels_[id].is_followed; id = choose_way(id)) way.push_back(id);
+  for (const NodeId id : llvm::reverse(way)) {
+    Label& label = labels_[id];
+    label.end = labels_[label.toward].end;
+    label.next_event = event_at(id) ? id : labels_[label.toward].next_event;
+    label.is_followed = true;
+  }
 }
 
 std::optional<Event> Trails::event_at(NodeId id) const {
@@ -86,6 +93,7 @@ std::optional<Event> Trails::event_at(NodeId id) const {
 Trail Trails::from(NodeId start) const {
   const Label& label = labels_[start];
   if (!label.grade) return {.end = {.place = paths_.node(start).place, .outcome = PathEnd::aborted}};
+  follow(start);
   Trail trail{.grade = *label.grade, .end = paths_.node(label.end)};
   for (NodeId id = label.next_event; id != label.end && trail.events.size() < max_events;
        id = labels_[labels_[id].toward].next_event)

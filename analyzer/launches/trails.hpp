@@ -62,13 +62,16 @@ class Trails {
     NodeId end = 0;
     /// The first node on the way, this one included, that has an event; otherwise the end.
     NodeId next_event = 0;
+    /// The three nodes above are worked out only for the ways that are asked for.
+    bool is_followed = false;
   };
-  void choose_way(NodeId id);
+  NodeId choose_way(NodeId id) const;
+  void follow(NodeId start) const;
   std::optional<Event> event_at(NodeId id) const;
 
   const Program& program_;
   const Paths& paths_;
-  std::vector<Label> labels_;
+  mutable std::vector<Label> labels_;
 };
 
 }  // namespace watchdog::lint

@@ -2,6 +2,7 @@ target_sources(
   watchdog-analyzer
   PRIVATE explain/diagnosis.cpp
           explain/trips.cpp
+          counted.cpp
           join.cpp
           judge.cpp
           model/build.cpp

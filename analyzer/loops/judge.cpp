@@ -5,6 +5,7 @@
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "loops/counted.hpp"
 #include "loops/explain/diagnosis.hpp"
 #include "loops/explain/trips.hpp"
 #include "loops/join.hpp"
@@ -60,6 +61,9 @@ class Judge {
     std::vector<clang::SourceLocation> loops = callees_.outline(function).loops;
     if (function.isDependentContext())
       std::erase_if(loops, [&](clang::SourceLocation loop) { return reached_.contains(loop); });
+    // One instantiation that is reported is enough, and failing to prove a loop is what takes long.
+    std::erase_if(loops, [&](clang::SourceLocation loop) { return reported_.contains(loop); });
+    if (!loops.empty() && !function.isDependentContext() && !settings_.explain) pass_constant_loops(loops);
     if (!loops.empty() && !judge_loops_in(loops, Inlining::light)) judge_loops_in(loops, Inlining::thorough);
 
     const auto leads_back = [&](const FunctionDecl* callee) {
@@ -74,6 +78,16 @@ class Judge {
                         {unit_.sources.locate(function.getLocation()), "kernel",
                          work == "no bound" ? "unbounded" : "bounded", "work per thread: " + work}});
     }
+  }
+
+  void pass_constant_loops(std::vector<clang::SourceLocation>& loops) {
+    const llvm::DenseSet<clang::SourceLocation> constant = constant_loops(*function_);
+    std::erase_if(loops, [&](clang::SourceLocation loop) {
+      if (!constant.contains(loop)) return false;
+      if (reached_.insert(loop).second)
+        facts_.push_back({evidence_, {unit_.sources.locate(loop), "loop", "bounded"}});
+      return true;
+    });
   }
 
   std::optional<Proof> prove(const Loop& loop, Prover& prover) const {
@@ -93,7 +107,8 @@ class Judge {
     const std::size_t facts_before = facts_.size();
     for (const Loop& loop : model->loops) {
       if (model->obstacle || loop.is_inlined || !pending.erase(loop.location)) continue;
-      const std::optional<Proof> proof = prove(loop, prover);
+      const std::optional<Proof> proof = loop.repeats->has(from_error) ? std::nullopt : prove(loop, prover);
+
       if (!passes(proof) && model->skipped_a_helper) {
         facts_.resize(facts_before);
         return false;
@@ -160,6 +175,7 @@ class Judge {
   }
 
   void report(clang::SourceLocation location, const char* kind, Finding finding) {
+    reported_.insert(location);
     finding.location = unit_.sources.locate(location);
     const FunctionDecl* named = function_;
     while (clang::isLambdaCallOperator(named) &&
@@ -188,6 +204,7 @@ class Judge {
   Callees callees_;
   /// The loops that some compiled function runs.
   llvm::DenseSet<clang::SourceLocation> reached_;
+  llvm::DenseSet<clang::SourceLocation> reported_;
   std::optional<clang::SourceLocation> unread_;
   const FunctionDecl* function_ = nullptr;
   Evidence evidence_ = Evidence::compiled;

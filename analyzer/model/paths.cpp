@@ -23,6 +23,10 @@ bool is_within(llvm::StringRef name, llvm::StringRef directory) {
   return name.empty() || path::is_separator(name.front()) || path::is_separator(directory.back());
 }
 
+std::size_t shared_folders(llvm::StringRef one, llvm::StringRef other) {
+  return std::count(one.begin(), std::ranges::mismatch(one, other).in1, '/');
+}
+
 std::string display_path(llvm::StringRef name) {
   static const std::string here = canonical_path(".");
   const bool below = name != here && path::has_parent_path(here) && is_within(name, here);

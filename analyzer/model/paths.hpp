@@ -12,6 +12,9 @@ std::string canonical_path(llvm::StringRef path, llvm::StringRef base = {});
 /// Whether `path` is `directory` or lies below it. Both are canonical.
 bool is_within(llvm::StringRef path, llvm::StringRef directory);
 
+/// How many folders two canonical paths have in common.
+std::size_t shared_folders(llvm::StringRef one, llvm::StringRef other);
+
 /// Relative to the working directory if below it.
 std::string display_path(llvm::StringRef path);
 

@@ -61,6 +61,10 @@ bool quotes_legacy_name(llvm::StringRef message) {
 
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
   const unsigned id = diagnostic.getID();
+  if (level != clang::DiagnosticsEngine::Note)
+    follows_own_error_ = false;
+  else if (follows_own_error_)
+    cited.push_back(diagnostic.getLocation());
   if (level < clang::DiagnosticsEngine::Error || is_harmless(id, *diagnostic.getDiags()->getDiagnosticIDs()))
     return;
   llvm::SmallString<128> message;
@@ -72,7 +76,8 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   Problem problem{placed ? sources_->locate(location) : Location{}, std::string(message),
                   "if nvcc compiles this file, give its flags with -p BUILD_DIR or after --"};
   const bool in_library = placed && !problem.location.file.empty() && !sources_->is_own(location);
-  if (placed && !in_library) locations.push_back(location);
+  follows_own_error_ = placed && !in_library;
+  if (follows_own_error_) locations.push_back(location);
   // GCC allows this. Clang drops the array, and with it any statement that names it.
   const bool is_extension = id == diag::err_variable_object_no_init;
   if ((in_library || is_extension) && level != clang::DiagnosticsEngine::Fatal) {

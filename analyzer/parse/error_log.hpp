@@ -20,6 +20,8 @@ class ErrorLog : public clang::DiagnosticConsumer {
   std::vector<Problem> problems;
   /// Where the errors in own code are. Clang may have dropped the statement there.
   std::vector<clang::SourceLocation> locations;
+  /// Where the notes on those errors point, as to an earlier declaration.
+  std::vector<clang::SourceLocation> cited;
   /// The first error that nvcc is unlikely to share, such as one in a library's header. It matters only
   /// if it cost own code a loop or a launch.
   std::optional<Problem> tolerated_error;
@@ -28,6 +30,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
 
  private:
   const SourceMap* sources_ = nullptr;
+  bool follows_own_error_ = false;
 };
 
 }  // namespace watchdog::lint

@@ -28,8 +28,9 @@ struct Job {
   PassOutcome outcome;
   bool finished = false;
 
-  bool shares_libraries() const { return pass.preamble && pass.preamble->has_libraries; }
-  bool has_errors() const { return !errors.problems.empty() || !missing_headers.empty(); }
+  bool shares_libraries() const { return pass.preamble && !pass.preamble->libraries.empty(); }
+  /// Any error may come from the preamble, but those that follow a missing header are to be expected.
+  bool has_surprising_errors() const { return !errors.problems.empty() && missing_headers.empty(); }
 };
 
 /// Lists the files that are read. A missing header is recorded and passed over, where Clang would stop.
@@ -74,7 +75,7 @@ class Consumer : public clang::ASTConsumer {
     job.errors.use(sources_);
     preprocessor.addPPCallbacks(std::make_unique<FileWatcher>(preprocessor, sources_, job));
     if (job.shares_libraries()) {
-      auto visibility = std::make_unique<Visibility>(preprocessor, sources_, job.pass.preamble->index);
+      auto visibility = std::make_unique<Visibility>(preprocessor, sources_, *job.pass.preamble);
       visibility_ = visibility.get();
       preprocessor.addPPCallbacks(std::move(visibility));
     }
@@ -101,15 +102,13 @@ class Consumer : public clang::ASTConsumer {
       const auto* function = llvm::dyn_cast<clang::FunctionDecl>(decl);
       if (function && function->isTemplateInstantiation()) instantiations_.push_back(function);
     }
-    // An error may come from the preamble, so the rest of the parse would be wasted.
-    return !(job_.shares_libraries() && job_.has_errors()) &&
-           !(job_.pass.is_cancelled && job_.pass.is_cancelled());
+    return !doubts_preamble() && !(job_.pass.is_cancelled && job_.pass.is_cancelled());
   }
 
   void HandleInterestingDecl(clang::DeclGroupRef /*group*/) override {}
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
-    if (visibility_ && (job_.has_errors() || !visibility_->is_faithful(ast))) return;
+    if (doubts_preamble() || met_hidden_code(ast)) return;
     FunctionSet functions;
     for (const clang::Decl* decl : ast.getTranslationUnitDecl()->noload_decls())
       collect_functions(*decl, sources_, functions);
@@ -121,7 +120,8 @@ class Consumer : public clang::ASTConsumer {
       job_.outcome.host_differs = dependence_->affects_host(unit);
       unit.host_side = job_.pass.may_serve_host && !job_.outcome.host_differs;
       const std::optional<clang::SourceLocation> unread =
-          judge_loops(unit, job_.errors.locations, job_.settings, job_.facts.loops);
+          job_.pass.judges_loops ? judge_loops(unit, job_.errors.locations, job_.settings, job_.facts.loops)
+                                 : std::nullopt;
       if (job_.errors.tolerated_error && job_.errors.problems.empty())
         report_loss(unread ? unread : first_lost(site_tokens_, unit));
     }
@@ -130,6 +130,15 @@ class Consumer : public clang::ASTConsumer {
   }
 
  private:
+  bool doubts_preamble() const {
+    return visibility_ && (job_.has_surprising_errors() || visibility_->includes_misread_header());
+  }
+
+  bool met_hidden_code(clang::ASTContext& ast) const {
+    const auto is_hidden = [&](clang::SourceLocation location) { return !visibility_->is_visible(location); };
+    return visibility_ && (llvm::any_of(job_.errors.cited, is_hidden) || visibility_->names_hidden_code(ast));
+  }
+
   void report_loss(std::optional<clang::SourceLocation> location) {
     if (!location) return;
     job_.errors.problems.push_back({sources_.locate(*location), "the error below left this unread"});
@@ -163,16 +172,18 @@ class PassAction : public DialectAction {
 PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& settings, Trace& trace,
                      UnitFacts& facts, ArchThresholds& thresholds) {
   Job job{unit, pass, settings, facts, thresholds};
+
   if (std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, pass.arch)) {
     std::vector<std::string>& includes = invocation->getPreprocessorOpts().Includes;
     if (pass.legacy_prelude) includes.insert(includes.begin(), memory_dir + "/legacy.h");
     if (pass.preamble)
-      job.errors.tolerated_error = pass.preamble->index.first_error;
+      job.errors.tolerated_error = pass.preamble->index->first_error;
     else
       include_prelude(*invocation, unit);
     PassAction action(job);
-    run_compiler(std::move(invocation), action, job.errors, trace,
-                 {pass.preamble ? pass.preamble->precompiled : ""});
+    run_compiler(
+        std::move(invocation), action, job.errors, trace,
+        pass.preamble ? MemoryFiles{pass.preamble->precompiled, pass.preamble->libraries} : MemoryFiles{});
   } else {
     job.errors.problems.push_back({{}, "Clang cannot be set up with this file's flags"});
   }
@@ -184,7 +195,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   }
   if (!job.finished) facts.status = Status::failed;
   job.outcome.wants_legacy = job.errors.wants_legacy;
-  job.outcome.doubts_preamble = job.shares_libraries() && (!job.finished || job.has_errors());
+  job.outcome.doubts_preamble = job.shares_libraries() && (!job.finished || job.has_surprising_errors());
   return job.outcome;
 }
 

@@ -6,11 +6,11 @@
 #include "model/facts.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
+#include "parse/preamble.hpp"
 
 namespace watchdog::lint {
 
 struct ArchThresholds;
-struct Preamble;
 
 /// One parse of a unit, and the rules that run on it.
 struct Pass {
@@ -18,8 +18,9 @@ struct Pass {
   unsigned arch = 0;
   /// A device pass that also stands for the host, unless the code turns out to differ there.
   bool may_serve_host = false;
+  bool judges_loops = true;
   bool legacy_prelude = false;
-  const Preamble* preamble = nullptr;
+  std::optional<Preamble> preamble;
   std::function<bool()> is_cancelled;
 };
 

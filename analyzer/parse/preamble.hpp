@@ -24,8 +24,11 @@ struct PreambleFile {
   std::vector<Word> defines;
   /// The macros that it tests or undefines: a definition made before it is included can change it.
   std::vector<Word> heeds;
+  /// The names that it looked for in the include path.
+  std::vector<std::string> lookups;
+  bool lacks_a_header = false;
 };
-WATCHDOG_MEMBERS(PreambleFile, path, includes, defines, heeds)
+WATCHDOG_MEMBERS(PreambleFile, path, includes, defines, heeds, lookups, lacks_a_header)
 
 /// What a preamble holds, and all that it depends on.
 struct PreambleIndex {
@@ -33,18 +36,20 @@ struct PreambleIndex {
   std::vector<PreambleFile> files;
   /// Every identifier that the preprocessor saw, sorted. No other macro could have changed the preamble.
   std::vector<Word> identifiers;
-  /// The names that it looked for in the include path.
-  std::vector<std::string> include_names;
+
   std::optional<Problem> first_error;
   Inputs inputs;
 };
-WATCHDOG_MEMBERS(PreambleIndex, files, identifiers, include_names, first_error, inputs)
+WATCHDOG_MEMBERS(PreambleIndex, files, identifiers, first_error, inputs)
 
+/// A preamble as one unit may use it.
 struct Preamble {
   llvm::StringRef precompiled;
-  PreambleIndex index;
-  /// It holds more than the prelude, so a pass has to hide what its unit does not include.
-  bool has_libraries = false;
+  /// The #include lines that follow the prelude. A pass has to hide those that its unit does not have.
+  llvm::StringRef libraries;
+  const PreambleIndex* index = nullptr;
+  /// The files that would read differently for this unit, since it has other headers for their lookups.
+  std::vector<unsigned> misread;
 };
 
 }  // namespace watchdog::lint

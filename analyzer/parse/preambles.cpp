@@ -44,7 +44,10 @@ Unit shared_part(const Unit& unit) {
   return part;
 }
 
-unsigned first_arch(const Unit& unit) { return unit.is_cuda() ? unit.architectures.back() : 0; }
+/// These are small, and bring in headers of which projects often have their own.
+bool wraps_graphics_api(StringRef header) {
+  return header.contains("_interop") || header.contains("GL") || header.contains("VDPAU");
+}
 
 }  // namespace
 
@@ -52,7 +55,12 @@ struct Preambles::Recipe {
   Names macros;
   /// Sorted.
   Names headers;
-  bool operator==(const Recipe&) const = default;
+
+  std::string include_lines() const {
+    std::string text;
+    for (const std::string& header : headers) text += "#include <" + header + ">\n";
+    return text;
+  }
 
   template <class Archive>
   friend void members(Archive& archive, Recipe& recipe) {
@@ -67,20 +75,21 @@ struct Preambles::Built {
   /// One of these holds the bytes.
   std::optional<DiskCache::Entry> entry;
   std::string bytes;
-  Preamble preamble;
+  llvm::StringRef precompiled;
+  PreambleIndex index;
+  std::string libraries = recipe.include_lines();
 
   struct Folder {
-    bool shadows = false;
+    std::vector<unsigned> misread;
     Inputs inputs;
   };
-  /// The units' include folders, and whether a file there would take the place of one in the preamble.
+  /// The units' include folders, and the files whose lookups would end there.
   llvm::StringMap<Folder> folders;
 
   bool fits(const Unit& unit) const {
     // One that failed to build has no index. It is not tried again.
-    return preamble.precompiled.empty() || recipe.macros == macros_where(unit, [&](StringRef name) {
-                                             return mentions(preamble.index, name);
-                                           });
+    return precompiled.empty() ||
+           recipe.macros == macros_where(unit, [&](StringRef name) { return mentions(index, name); });
   }
 };
 
@@ -114,13 +123,12 @@ std::vector<std::pair<const Unit*, unsigned>> Preambles::expect(std::vector<Plan
     const auto [dirs, added] = library_dirs.try_emplace(pack(part));
     if (added) dirs->second = library_search_path(part);
     std::erase_if(planned.includes, [&, &folders = dirs->second](const std::string& name) {
-      return llvm::none_of(folders, [&](const std::string& folder) {
-        return files_.status(folder + "/" + name).kind == FileKind::file;
-      });
+      return wraps_graphics_api(name) || llvm::none_of(folders, [&](const std::string& folder) {
+               return files_.status(folder + "/" + name).kind == FileKind::file;
+             });
     });
     llvm::sort(planned.includes);
-    for (const unsigned arch :
-         {first_arch(unit), planned.tests_arch && units.size() > 1 ? 0 : first_arch(unit)}) {
+    for (const unsigned arch : {planned.arch, planned.tests_arch && units.size() > 1 ? 0 : planned.arch}) {
       if (families.emplace(dirs->first, arch).second) first.emplace_back(&unit, arch);
     }
     planned_[&unit] = std::move(planned);
@@ -148,12 +156,12 @@ bool Preambles::load(const Family& family, Built& built) {
   built.state = Built::State::lost;
   const std::optional<DiskCache::Entry> index = cache_.read(family.key_of(built.recipe, "index"));
   if (!index) return false;
-  built.preamble = {{}, unpack<PreambleIndex>(index->content), !built.recipe.headers.empty()};
-  if (!files_.agrees_with(built.preamble.index.inputs)) return false;
+  built.index = unpack<PreambleIndex>(index->content);
+  if (!files_.agrees_with(built.index.inputs)) return false;
   // Keyed by the index, so that two runs that build at once cannot leave one's index with the other's bytes.
   built.entry = cache_.read(digest({"bytes", family.key, index->content.str()}));
   if (!built.entry) return false;
-  built.preamble.precompiled = built.entry->content;
+  built.precompiled = built.entry->content;
   built.state = Built::State::loaded;
   return true;
 }
@@ -162,13 +170,17 @@ Preambles::Built& Preambles::build(Family& family, Recipe recipe) {
   Unit unit = family.part;
   unit.macros = recipe.macros;
   Precompiled result;
-  if (!run_isolated([&] { result = precompile(unit, family.arch, recipe.headers, files_); })) result = {};
+
+  if (!run_isolated([&] { result = precompile(unit, family.arch, recipe.include_lines(), files_); }))
+    result = {};
   Built& built = family.members.emplace_front(Built{std::move(recipe), Built::State::new_in_this_run});
   built.bytes = std::move(result.bytes);
-  built.preamble = {built.bytes, std::move(result.index), !built.recipe.headers.empty()};
+
+  built.precompiled = built.bytes;
+  built.index = std::move(result.index);
   if (built.bytes.empty() || !cache_.keeps_entries()) return built;
 
-  const std::string index = pack(built.preamble.index);
+  const std::string index = pack(built.index);
   cache_.write(digest({"bytes", family.key, index}), built.bytes);
   cache_.write(family.key_of(built.recipe, "index"), index);
   std::vector<Recipe> recipes;
@@ -183,13 +195,13 @@ Preambles::Recipe Preambles::write_recipe(const Family& family, const Unit& unit
   std::vector<const PlannedUnit*> relatives;
   const std::string part = pack(family.part);
   for (const auto& [other, planned] : planned_) {
-    if ((family.arch == first_arch(unit) || planned.tests_arch || other == &unit) &&
+    if ((family.arch == planned.arch || planned.tests_arch || other == &unit) &&
         pack(shared_part(*other)) == part)
       relatives.push_back(&planned);
   }
   // Which macros matter shows only afterwards. A wrong guess costs one more build.
   const auto may_matter = [&](StringRef name) {
-    const auto is_mentioned = [&](const Built& member) { return mentions(member.preamble.index, name); };
+    const auto is_mentioned = [&](const Built& member) { return mentions(member.index, name); };
     const auto sets_it = [&](const PlannedUnit* other) {
       return llvm::is_contained(llvm::map_range(other->unit->macros, macro_name), name);
     };
@@ -234,41 +246,49 @@ Preambles::Built* Preambles::choose(Family& family, const Unit& unit, bool with_
   }
 }
 
-bool Preambles::is_shadowed(Family& family, Built& built, const Unit& unit, Trace& trace) {
-  return llvm::any_of(llvm::concat<const std::string>(unit.include_dirs, unit.system_include_dirs),
-                      [&](const std::string& path) {
-                        if (llvm::is_contained(family.part.system_include_dirs, path)) return false;
-                        const auto [entry, added] = built.folders.try_emplace(path);
-                        Built::Folder& folder = entry->second;
-                        if (added) {
-                          Trace looks(files_);
-                          const auto is_there = [&](StringRef name) {
-                            const StringRef top = name.split('/').first;
-                            return looks.status(path + "/" + top.str()).kind != FileKind::missing &&
-                                   looks.status(path + "/" + name.str()).kind == FileKind::file;
-                          };
-                          folder.shadows = looks.status(path).kind == FileKind::folder &&
-                                           llvm::any_of(built.preamble.index.include_names, is_there);
-                          folder.inputs = looks.own_inputs();
-                        }
-                        trace.share(folder.inputs);
-                        return folder.shadows;
-                      });
+std::vector<unsigned> Preambles::misread_files(Family& family, Built& built, const Unit& unit, Trace& trace) {
+  std::vector<unsigned> misread;
+  for (const auto& [number, file] : llvm::enumerate(built.index.files)) {
+    if (file.lacks_a_header) misread.push_back(number);
+  }
+  for (const std::string& path :
+       llvm::concat<const std::string>(unit.include_dirs, unit.system_include_dirs)) {
+    if (llvm::is_contained(family.part.system_include_dirs, path)) continue;
+    const auto [entry, added] = built.folders.try_emplace(path);
+    Built::Folder& folder = entry->second;
+    if (added) {
+      Trace looks(files_);
+      const auto is_there = [&](StringRef name) {
+        return looks.status(path + "/" + name.split('/').first.str()).kind != FileKind::missing &&
+               looks.status(path + "/" + name.str()).kind == FileKind::file;
+      };
+      const bool exists = looks.status(path).kind == FileKind::folder;
+      for (const auto& [number, file] : llvm::enumerate(built.index.files)) {
+        if (exists && llvm::any_of(file.lookups, is_there)) folder.misread.push_back(number);
+      }
+      folder.inputs = looks.own_inputs();
+    }
+    trace.share(folder.inputs);
+    llvm::append_range(misread, folder.misread);
+  }
+  return misread;
 }
 
-const Preamble* Preambles::for_pass(const Unit& unit, unsigned arch, bool with_libraries, Trace& trace) {
+std::optional<Preamble> Preambles::for_pass(const Unit& unit, unsigned arch, bool with_libraries,
+                                            Trace& trace) {
   // A preamble for one unit pays only in a later run.
-  with_libraries &= !planned_.at(&unit).includes.empty() && (planned_.size() > 1 || cache_.keeps_entries());
-  if (!with_libraries && !unit.is_cuda()) return nullptr;
+  with_libraries &= planned_.size() > 1 || cache_.keeps_entries();
+  if (!unit.is_cuda() && (!with_libraries || planned_.at(&unit).includes.empty())) return std::nullopt;
   Family& family = family_of(unit, arch);
   const std::scoped_lock lock(family.mutex);
-  for (const bool libraries : {with_libraries, false}) {
-    Built* built = choose(family, unit, libraries);
-    if (!built || built->preamble.precompiled.empty() || is_shadowed(family, *built, unit, trace)) continue;
-    trace.share(built->preamble.index.inputs);
-    return &built->preamble;
-  }
-  return nullptr;
+  Built* built = choose(family, unit, with_libraries);
+  if (built && built->precompiled.empty()) built = choose(family, unit, false);
+  if (!built || built->precompiled.empty()) return std::nullopt;
+  Preamble preamble{built->precompiled, built->libraries, &built->index,
+                    misread_files(family, *built, unit, trace)};
+  if (preamble.libraries.empty() && !preamble.misread.empty()) return std::nullopt;
+  trace.share(built->index.inputs);
+  return preamble;
 }
 
 }  // namespace watchdog::lint

@@ -17,6 +17,8 @@ struct PlannedUnit {
   const Unit* unit = nullptr;
   /// The names that it may include from outside the project.
   std::vector<std::string> includes;
+  /// That of its first pass.
+  unsigned arch = 0;
   /// It names __CUDA_ARCH__, so it may need more than one pass.
   bool tests_arch = false;
 };
@@ -32,8 +34,8 @@ class Preambles {
   /// asking for first, so that they are built side by side. Not thread-safe.
   std::vector<std::pair<const Unit*, unsigned>> expect(std::vector<PlannedUnit> units);
 
-  /// The preamble for a pass, valid as long as this object, or null if none fits. Thread-safe.
-  const Preamble* for_pass(const Unit& unit, unsigned arch, bool with_libraries, Trace& trace);
+  /// The preamble for a pass, valid as long as this object, or nothing if none fits. Thread-safe.
+  std::optional<Preamble> for_pass(const Unit& unit, unsigned arch, bool with_libraries, Trace& trace);
 
  private:
   struct Recipe;
@@ -45,7 +47,7 @@ class Preambles {
   Recipe write_recipe(const Family& family, const Unit& unit, bool with_libraries) const;
   Built& build(Family& family, Recipe recipe);
   bool load(const Family& family, Built& built);
-  bool is_shadowed(Family& family, Built& built, const Unit& unit, Trace& trace);
+  std::vector<unsigned> misread_files(Family& family, Built& built, const Unit& unit, Trace& trace);
 
   const DiskCache& cache_;
   Snapshot& files_;

@@ -1,10 +1,9 @@
 #include "parse/precompile.hpp"
 
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTWriter.h>
 #include <llvm/Support/Path.h>
-
-#include <set>
 
 #include "launches/tokens.hpp"
 #include "model/paths.hpp"
@@ -35,17 +34,18 @@ class Indexer : public clang::PPCallbacks {
     if (included == 0) return;
     file_at(hash).includes.push_back(included);
     if (angled || search_path != llvm::sys::path::parent_path(sources_.getFilename(hash)))
-      index_.include_names.push_back(name.str());
+      file_at(hash).lookups.push_back(name.str());
   }
 
-  bool FileNotFound(StringRef name) override {
-    index_.include_names.push_back(name.str());
+  bool FileNotFound(StringRef /*name*/) override {
+    const clang::FileID file = preprocessor_.getCurrentFileLexer()->getFileID();
+    file_at(sources_.getLocForStartOfFile(file)).lacks_a_header = true;
     return true;
   }
 
-  void HasInclude(SourceLocation /*at*/, StringRef name, bool /*angled*/,
-                  clang::OptionalFileEntryRef /*file*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
-    index_.include_names.push_back(name.str());
+  void HasInclude(SourceLocation at, StringRef name, bool /*angled*/, clang::OptionalFileEntryRef /*file*/,
+                  clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    file_at(at).lookups.push_back(name.str());
   }
 
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* /*directive*/) override {
@@ -111,6 +111,7 @@ class Writer : public clang::PCHGenerator {
       : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "", "",
                      std::make_shared<clang::PCHBuffer>(), compiler.getCodeGenOpts(), {},
                      /*AllowASTWithErrors=*/true),
+        compiler_(compiler),
         result_(result),
         sources_(compiler.getSourceManager(), "") {
     errors.use(sources_);
@@ -119,12 +120,15 @@ class Writer : public clang::PCHGenerator {
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     for (const auto& entry : getPreprocessor().getIdentifierTable())
       result_.index.identifiers.push_back(word_of(entry.first()));
+    // Each parse would load all of these, to look for calls across execution spaces.
+    compiler_.getSema().DeclsToCheckForDeferredDiags.clear();
     PCHGenerator::HandleTranslationUnit(ast);
     if (hasEmittedPCH() && !getDiagnostics().hasFatalErrorOccurred())
       result_.bytes.assign(getPCH().begin(), getPCH().end());
   }
 
  private:
+  clang::CompilerInstance& compiler_;
   Precompiled& result_;
   SourceMap sources_;
 };
@@ -155,28 +159,27 @@ void make_set(std::vector<Item>& items) {
 
 }  // namespace
 
-Precompiled precompile(Unit recipe, unsigned arch, const std::vector<std::string>& headers, Snapshot& files) {
+Precompiled precompile(Unit recipe, unsigned arch, const std::string& libraries, Snapshot& files) {
   recipe.file = memory_dir + "/headers";
   std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(recipe, arch);
   if (!invocation) return {};
   include_prelude(*invocation, recipe);
   invocation->getLangOpts().PCHInstantiateTemplates = true;
-  std::string text;
-  for (const std::string& header : headers) text += "#include <" + header + ">\n";
   PrecompileAction action(recipe);
   Trace trace(files);
-  run_compiler(std::move(invocation), action, action.errors, trace, {.headers = text});
+  run_compiler(std::move(invocation), action, action.errors, trace, {.headers = libraries});
 
   PreambleIndex& index = action.result.index;
   index.inputs = trace.own_inputs();
   index.first_error =
       action.errors.problems.empty() ? action.errors.tolerated_error : action.errors.problems[0];
   make_set(index.identifiers);
-  make_set(index.include_names);
+
   for (PreambleFile& file : index.files) {
     make_set(file.includes);
     make_set(file.defines);
     make_set(file.heeds);
+    make_set(file.lookups);
   }
   return std::move(action.result);
 }

@@ -11,7 +11,7 @@ struct Precompiled {
   PreambleIndex index;
 };
 
-/// Precompiles the prelude of `recipe` and then the library `headers`, without function bodies.
-Precompiled precompile(Unit recipe, unsigned arch, const std::vector<std::string>& headers, Snapshot& files);
+/// Precompiles the prelude of `recipe` and then the #include lines of `libraries`, without function bodies.
+Precompiled precompile(Unit recipe, unsigned arch, const std::string& libraries, Snapshot& files);
 
 }  // namespace watchdog::lint

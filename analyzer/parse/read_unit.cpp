@@ -13,25 +13,30 @@ UnitFacts failure(const Unit& unit, std::string message, std::string remedy = {}
 
 struct Reader {
   const Unit& unit;
-  const Settings& settings;
-  Preambles& preambles;
+  const Reading& reading;
   Trace& trace;
-  const std::function<bool()>& is_cancelled;
   /// Whether to try a preamble with library headers in it.
   bool shares_libraries = true;
   bool legacy = false;
+
+  bool is_cancelled() const { return reading.is_cancelled && reading.is_cancelled(); }
 
   /// Gives nothing if a pass shows that the unit has to be read in another way.
   std::optional<UnitFacts> run_passes() {
     UnitFacts facts;
     ArchThresholds thresholds;
-    bool host_differs = !unit.is_cuda();
+    const bool on_device = needs_device_pass(unit, reading.purpose);
+    bool host_differs = !on_device;
     const auto run = [&](unsigned arch, bool may_serve_host) {
-      const Pass pass{arch, may_serve_host, legacy, preambles.for_pass(unit, arch, shares_libraries, trace),
-                      is_cancelled};
-      const PassOutcome outcome = run_pass(unit, pass, settings, trace, facts, thresholds);
+      const Pass pass{arch,
+                      may_serve_host,
+                      reading.purpose == Purpose::findings,
+                      legacy,
+                      reading.preambles.for_pass(unit, arch, shares_libraries, trace),
+                      reading.is_cancelled};
+      const PassOutcome outcome = run_pass(unit, pass, reading.settings, trace, facts, thresholds);
       host_differs |= outcome.host_differs;
-      if (is_cancelled && is_cancelled()) return true;
+      if (is_cancelled()) return true;
       if (outcome.wants_legacy && unit.is_cuda() && !legacy) {
         legacy = true;
         return false;
@@ -43,7 +48,7 @@ struct Reader {
     std::vector<unsigned> done;
     for (const unsigned arch : llvm::reverse(unit.architectures)) {
       if (!llvm::all_of(done, [&](unsigned other) { return thresholds.separate(arch, other); })) continue;
-      if (unit.is_cuda() && !run(arch, done.empty())) return std::nullopt;
+      if (on_device && !run(arch, done.empty())) return std::nullopt;
       done.push_back(arch);
     }
     if (host_differs && !run(0, false)) return std::nullopt;
@@ -56,8 +61,7 @@ struct Reader {
 
 }  // namespace
 
-UnitFacts read_unit(const Unit& unit, const Settings& settings, Preambles& preambles, Trace& trace,
-                    const std::function<bool()>& is_cancelled) {
+UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
   if (!unit.error.empty()) return failure(unit, unit.error);
   const std::error_code error = trace.read(unit.file).getError();
   if (error == std::errc::file_too_large) return failure(unit, "the file is larger than the limit of 64 MiB");
@@ -65,14 +69,14 @@ UnitFacts read_unit(const Unit& unit, const Settings& settings, Preambles& pream
     return failure(unit, "cannot read the file: " + error.message(),
                    "if the build generates it, build first");
 
-  Reader reader{unit, settings, preambles, trace, is_cancelled};
+  Reader reader{unit, reading, trace};
   std::optional<UnitFacts> facts;
-  while (!facts && !(is_cancelled && is_cancelled())) {
+  while (!facts && !reader.is_cancelled()) {
     if (!run_isolated([&] { facts = reader.run_passes(); }) && !std::exchange(reader.shares_libraries, false))
       return failure(unit, "the parser crashed on this file",
                      "exclude it in .watchdog-guard.yaml, and report this");
   }
-  return is_cancelled && is_cancelled() ? failure(unit, "the run was cancelled") : std::move(*facts);
+  return reader.is_cancelled() ? failure(unit, "the run was cancelled") : std::move(*facts);
 }
 
 }  // namespace watchdog::lint

@@ -52,9 +52,12 @@ class NameCheck : public clang::DynamicRecursiveASTVisitor {
 
 }  // namespace
 
-Visibility::Visibility(clang::Preprocessor& preprocessor, const SourceMap& sources,
-                       const PreambleIndex& index)
-    : preprocessor_(preprocessor), sources_(sources), index_(index), visible_(index.files.size()) {
+Visibility::Visibility(clang::Preprocessor& preprocessor, const SourceMap& sources, const Preamble& preamble)
+    : preprocessor_(preprocessor),
+      sources_(sources),
+      preamble_(preamble),
+      visible_(preamble.index->files.size()) {
+  const PreambleIndex& index = *preamble.index;
   std::size_t count = 0;
   for (const PreambleFile& file : index.files) count += file.defines.size();
   macros_.reserve(count);
@@ -74,8 +77,10 @@ unsigned Visibility::number_of(clang::FileEntryRef file) {
 void Visibility::reveal(unsigned file, SourceLocation at) {
   if (visible_[file]) return;
   visible_[file] = true;
-  const PreambleFile& header = index_.files[file];
-  missed_a_setting_ |= llvm::any_of(header.heeds, [&](Word macro) { return settings_.contains(macro); });
+  const PreambleFile& header = preamble_.index->files[file];
+  includes_misread_header_ |=
+      llvm::is_contained(preamble_.misread, file) ||
+      llvm::any_of(header.heeds, [&](Word macro) { return settings_.contains(macro); });
   for (const Word word : header.defines) {
     const Macro before = std::exchange(macros_[word], {.is_visible = true});
     if (before.definition) preprocessor_.appendDefMacroDirective(before.name, before.definition, at);
@@ -117,9 +122,10 @@ void Visibility::InclusionDirective(SourceLocation hash, const clang::Token& /*d
 void Visibility::note_setting(const clang::Token& name) {
   // The command line's macros are part of the preamble's recipe.
   if (preprocessor_.getSourceManager().isInPredefinedFile(name.getLocation())) return;
-  const Word word = word_of(name.getIdentifierInfo()->getName());
-  // System headers share such macros as __pid_t_defined, which the first to be included sets.
-  if (sources_.is_own(name.getLocation()) || !macros_.contains(word)) settings_.insert(word);
+  const StringRef word = name.getIdentifierInfo()->getName();
+  // System headers tell each other what is declared, through such macros as __pid_t_defined.
+  if (sources_.is_own(name.getLocation()) || (!word.starts_with("_") && !macros_.contains(word_of(word))))
+    settings_.insert(word_of(word));
 }
 
 void Visibility::MacroDefined(const clang::Token& name, const clang::MacroDirective* /*directive*/) {
@@ -131,19 +137,23 @@ void Visibility::MacroUndefined(const clang::Token& name, const clang::MacroDefi
   if (macro) note_setting(name);
 }
 
-bool Visibility::is_visible(const clang::Decl& decl) {
+bool Visibility::is_visible(SourceLocation location) {
   const clang::SourceManager& manager = preprocessor_.getSourceManager();
+  const SourceLocation at = manager.getExpansionLoc(location);
+  if (!manager.isLoadedSourceLocation(at)) return true;
+  const clang::OptionalFileEntryRef file = manager.getFileEntryRefForID(manager.getFileID(at));
+  return !file || visible_[number_of(*file)];
+}
+
+bool Visibility::is_visible(const clang::Decl& decl) {
   const auto shows = [&](const clang::Decl* one) {
-    const SourceLocation at = manager.getExpansionLoc(one->getLocation());
-    if (one->isImplicit() || !manager.isLoadedSourceLocation(at)) return true;
-    const clang::OptionalFileEntryRef file = manager.getFileEntryRefForID(manager.getFileID(at));
-    return !file || static_cast<bool>(visible_[number_of(*file)]);
+    return one->isImplicit() || is_visible(one->getLocation());
   };
   return shows(&decl) || llvm::any_of(decl.redecls(), shows);
 }
 
-bool Visibility::is_faithful(clang::ASTContext& ast) {
-  return !missed_a_setting_ && NameCheck(*this, sources_).check_scope(*ast.getTranslationUnitDecl());
+bool Visibility::names_hidden_code(clang::ASTContext& ast) {
+  return !NameCheck(*this, sources_).check_scope(*ast.getTranslationUnitDecl());
 }
 
 }  // namespace watchdog::lint

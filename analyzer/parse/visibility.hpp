@@ -23,13 +23,17 @@ namespace watchdog::lint {
 /// the unit includes them, and notices when the preamble may still have changed what the unit means.
 class Visibility : public clang::PPCallbacks {
  public:
-  Visibility(clang::Preprocessor& preprocessor, const SourceMap& sources, const PreambleIndex& index);
+  Visibility(clang::Preprocessor& preprocessor, const SourceMap& sources, const Preamble& preamble);
 
-  /// Whether the unit set no macro that a header should have seen, and its code names only what it includes.
-  bool is_faithful(clang::ASTContext& ast);
+  /// Whether the unit includes a header that its macros or include paths would have changed.
+  bool includes_misread_header() const { return includes_misread_header_; }
+
+  /// Whether its code names something from a header that it does not include.
+  bool names_hidden_code(clang::ASTContext& ast);
 
   /// Whether some declaration of `decl` is outside the preamble, or in a header that the unit includes.
   bool is_visible(const clang::Decl& decl);
+  bool is_visible(clang::SourceLocation location);
 
   void FileChanged(clang::SourceLocation start, FileChangeReason reason,
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID previous) override;
@@ -51,7 +55,7 @@ class Visibility : public clang::PPCallbacks {
 
   clang::Preprocessor& preprocessor_;
   const SourceMap& sources_;
-  const PreambleIndex& index_;
+  const Preamble& preamble_;
   llvm::StringMap<unsigned> by_path_;
   llvm::DenseMap<const clang::FileEntry*, unsigned> numbers_;
   std::vector<bool> visible_;
@@ -65,7 +69,7 @@ class Visibility : public clang::PPCallbacks {
   llvm::DenseMap<Word, Macro> macros_;
   /// The macros that the unit has defined or undefined.
   llvm::DenseSet<Word> settings_;
-  bool missed_a_setting_ = false;
+  bool includes_misread_header_ = false;
 };
 
 }  // namespace watchdog::lint

@@ -29,10 +29,13 @@ class Analysis {
 
   Report run() {
     read_requested();
-    for (std::vector<std::size_t> more; !(more = units_that_matter(project(), settings_, includes_)).empty();)
-      read(more);
+    LaunchVerdicts launches;
+    do {
+      read(launches.units_that_matter, Purpose::context);
+      launches = judge_launches(project(), settings_, includes_);
+    } while (!launches.units_that_matter.empty());
 
-    Verdicts verdicts = judge_launches(project(), settings_);
+    Verdicts& verdicts = launches.verdicts;
     join_loops(project().facts, requested_, verdicts);
     return {findings_to_show(std::move(verdicts.findings)), sites_to_show(std::move(verdicts.sites)),
             file_reports()};
@@ -41,7 +44,9 @@ class Analysis {
  private:
   ProjectFacts project() const { return {selection_.units, facts_, requested_}; }
 
-  void read(std::vector<std::size_t> units) { reader_.read(std::move(units), selection_.units, facts_); }
+  void read(std::vector<std::size_t> units, Purpose purpose = Purpose::findings) {
+    reader_.read(std::move(units), purpose, selection_.units, facts_);
+  }
 
   bool has_read(std::size_t index, const std::string& file) const {
     return facts_[index] && std::ranges::binary_search(facts_[index]->own_files, file);

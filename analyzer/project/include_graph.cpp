@@ -1,9 +1,11 @@
 #include "project/include_graph.hpp"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringSet.h>
 
 #include <llvm/Support/Path.h>
 
+#include "cache/members.hpp"
 #include "model/paths.hpp"
 
 namespace watchdog::lint {
@@ -27,14 +29,18 @@ const std::vector<IncludeGraph::Include>& IncludeGraph::includes_in(llvm::String
 }
 
 const std::string& IncludeGraph::find(llvm::StringRef directory, llvm::StringRef name) {
-  const std::string joined = llvm::sys::path::is_absolute(name) ? name.str() : (directory + "/" + name).str();
+  llvm::SmallString<256> joined(name);
+  if (!name.starts_with("/")) joined.assign({directory, "/", name});
   const auto [entry, added] = real_paths_.try_emplace(joined);
-  if (added && is_file(joined)) entry->second = canonical_path(joined);
+  if (added && files_.status(joined).kind == FileKind::file) entry->second = canonical_path(joined);
   return entry->second;
 }
 
-std::vector<std::string> IncludeGraph::files_of(const Unit& unit, std::vector<std::string>* others) {
-  std::vector<std::string> files{unit.file};
+const IncludeGraph::Reach& IncludeGraph::reach_of(const Unit& unit) {
+  const auto [entry, added] = reaches_.try_emplace(pack(unit));
+  Reach& reach = entry->second;
+  if (!added) return reach;
+  std::vector<std::string>& files = reach.files = {unit.file};
   llvm::StringSet<> seen{unit.file};
   const auto follow = [&](llvm::StringRef name, llvm::StringRef beside) {
     const auto found_in = [&](llvm::StringRef directory) {
@@ -45,7 +51,7 @@ std::vector<std::string> IncludeGraph::files_of(const Unit& unit, std::vector<st
     };
     const bool found = found_in(beside) || llvm::any_of(unit.include_dirs, found_in) ||
                        llvm::any_of(unit.system_include_dirs, found_in);
-    if (!found && others && !llvm::is_contained(*others, name)) others->push_back(name.str());
+    if (!found && seen.insert(name).second) reach.others.push_back(name.str());
   };
   for (const std::string& name : unit.forced_includes) follow(name, unit.directory);
   for (std::size_t next = 0; next < files.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
@@ -53,7 +59,7 @@ std::vector<std::string> IncludeGraph::files_of(const Unit& unit, std::vector<st
     for (const Include& include : includes_in(path))
       follow(include.name, include.quoted ? llvm::sys::path::parent_path(path) : "");
   }
-  return files;
+  return reach;
 }
 
 }  // namespace watchdog::lint

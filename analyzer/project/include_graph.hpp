@@ -17,13 +17,17 @@ class IncludeGraph {
  public:
   explicit IncludeGraph(Snapshot& files) : files_(files) {}
 
-  /// The unit's file, then every file that it may reach outside the toolkit and the compiler's headers.
-  /// The names that lead to no such file are added to `others`, once each.
-  std::vector<std::string> files_of(const Unit& unit, std::vector<std::string>* others = nullptr);
+  struct Reach {
+    /// The unit's file, then every file that it may reach outside the toolkit and the compiler's headers.
+    std::vector<std::string> files;
+    /// The included names that lead to no such file.
+    std::vector<std::string> others;
+  };
+  const Reach& reach_of(const Unit& unit);
+  const std::vector<std::string>& files_of(const Unit& unit) { return reach_of(unit).files; }
 
   /// Empty if the file cannot be read.
   llvm::StringRef text(const std::string& path) { return files_.text(path); }
-  bool is_file(const std::string& path) { return files_.status(path).kind == FileKind::file; }
 
  private:
   struct Include {
@@ -37,6 +41,7 @@ class IncludeGraph {
   Snapshot& files_;
   llvm::StringMap<std::vector<Include>> includes_;
   llvm::StringMap<std::string> real_paths_;
+  llvm::StringMap<Reach> reaches_;
 };
 
 }  // namespace watchdog::lint

@@ -42,11 +42,6 @@ std::set<std::string> files_below(const std::string& folder, int max_depth = 256
   return files;
 }
 
-std::size_t shared_folders(StringRef one, StringRef other) {
-  const auto end = std::mismatch(one.begin(), one.end(), other.begin(), other.end()).first;
-  return std::count(one.begin(), end, '/');
-}
-
 class Selector {
  public:
   Selector(const Request& request, const Settings& settings, IncludeGraph& includes)
@@ -202,8 +197,7 @@ class Selector {
     std::map<std::string, std::vector<std::size_t>> includers;
     for (const auto& [index, unit] : llvm::enumerate(selection_.units)) {
       if (is_header(unit.file)) continue;
-      const std::vector<std::string> files = includes_.files_of(unit);
-      for (const std::string& file : llvm::drop_begin(files)) {
+      for (const std::string& file : llvm::drop_begin(includes_.files_of(unit))) {
         if (unlisted.contains(file)) includers[file].push_back(index);
       }
     }

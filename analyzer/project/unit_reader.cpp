@@ -33,13 +33,13 @@ UnitReader::~UnitReader() {
   preamble_cache_.prune();
 }
 
-void UnitReader::read(std::vector<std::size_t> wanted, std::span<const Unit> units,
+void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
                       std::span<std::optional<UnitFacts>> facts) {
   llvm::sort(wanted);
   wanted.erase(llvm::unique(wanted), wanted.end());
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(resources_.jobs));
   for (const std::size_t index : wanted) {
-    if (!facts[index]) pool.async([&, index] { facts[index] = results_.find(units[index]); });
+    if (!facts[index]) pool.async([&, index] { facts[index] = results_.find(units[index], purpose); });
   }
   pool.wait();
   std::erase_if(wanted, [&](std::size_t index) { return facts[index].has_value(); });
@@ -47,10 +47,11 @@ void UnitReader::read(std::vector<std::size_t> wanted, std::span<const Unit> uni
   std::vector<PlannedUnit> plan;
   std::map<std::size_t, std::size_t> sizes;
   for (const std::size_t index : wanted) {
-    PlannedUnit& planned = plan.emplace_back(&units[index]);
-    for (const std::string& file : includes_.files_of(units[index], &planned.includes)) {
+    PlannedUnit& planned = plan.emplace_back(&units[index], includes_.reach_of(units[index]).others);
+    if (needs_device_pass(units[index], purpose)) planned.arch = units[index].architectures.back();
+    for (const std::string& file : includes_.files_of(units[index])) {
       sizes[index] += includes_.text(file).size();
-      planned.tests_arch |= units[index].is_cuda() && includes_.text(file).contains("__CUDA_ARCH__");
+      planned.tests_arch |= planned.arch != 0 && includes_.text(file).contains("__CUDA_ARCH__");
     }
   }
   for (const auto& [unit, arch] : preambles_.expect(std::move(plan))) {
@@ -67,8 +68,9 @@ void UnitReader::read(std::vector<std::size_t> wanted, std::span<const Unit> uni
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
-      facts[index] = read_unit(units[index], settings_, preambles_, trace, resources_.is_cancelled);
-      results_.store(units[index], *facts[index], trace);
+      facts[index] =
+          read_unit(units[index], {settings_, preambles_, purpose, resources_.is_cancelled}, trace);
+      results_.store(units[index], purpose, *facts[index], trace);
       const std::scoped_lock lock(mutex);
       if (resources_.progress) resources_.progress(++done_, needed_);
     });

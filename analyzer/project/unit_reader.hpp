@@ -30,7 +30,7 @@ class UnitReader {
   ~UnitReader();
 
   /// Fills in those of `facts` that `wanted` names and that are still empty.
-  void read(std::vector<std::size_t> wanted, std::span<const Unit> units,
+  void read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
             std::span<std::optional<UnitFacts>> facts);
 
  private:

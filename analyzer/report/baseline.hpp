@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cache/snapshot.hpp"
 #include "model/finding.hpp"
 
 namespace watchdog::lint {
@@ -13,6 +14,6 @@ namespace watchdog::lint {
 void write_baseline(const std::string& file, const std::vector<Finding>& findings);
 
 /// Removes the findings that `file` lists. Throws UsageError if it is missing, broken or of a later format.
-void drop_baselined(const std::string& file, std::vector<Finding>& findings);
+void drop_baselined(const std::string& file, std::vector<Finding>& findings, const Buffers& unsaved = {});
 
 }  // namespace watchdog::lint

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <vector>
 
+#include "cache/snapshot.hpp"
 #include "model/finding.hpp"
 
 namespace watchdog::lint {
@@ -12,15 +12,25 @@ namespace watchdog::lint {
 /// The lines of source files, without line ends or a byte order mark.
 class SourceLines {
  public:
+  explicit SourceLines(const Buffers& unsaved = {}) : files_(unsaved) {}
+
   /// Empty if there is no such line.
   llvm::StringRef at(const Location& location);
 
+  /// Where a byte offset of a file lies.
+  Location locate(const std::string& file, unsigned offset);
+
+  /// How many UTF-16 code units stand before the location in its line, which is how editors and SARIF count.
+  unsigned utf16_offset(const Location& location);
+
+  /// The end of the word that starts at the location, or else of the letter there.
+  Location end_of_word(Location location);
+
  private:
-  struct File {
-    std::unique_ptr<llvm::MemoryBuffer> buffer;
-    llvm::SmallVector<llvm::StringRef, 0> lines;
-  };
-  llvm::StringMap<File> files_;
+  const llvm::SmallVector<llvm::StringRef, 0>& lines_of(const std::string& file);
+
+  Snapshot files_;
+  llvm::StringMap<llvm::SmallVector<llvm::StringRef, 0>> lines_;
 };
 
 }  // namespace watchdog::lint

@@ -64,7 +64,25 @@ std::string count(std::size_t number, const char* noun) {
   return llvm::formatv("{0} {1}{2}", number, noun, number == 1 ? "" : "s");
 }
 
+const char* how_far_read(const FileReport& file) {
+  return file.status == Status::partial ? "analysed only in part" : "not analysed";
+}
+
 }  // namespace
+
+std::string with_remedy(const std::string& message, const std::string& remedy) {
+  return remedy.empty() ? message : message + ". Remedy: " + remedy;
+}
+
+std::string why_unread(const FileReport& file) {
+  if (file.problems.empty()) return how_far_read(file);
+  const Problem& cause = file.problems.front();
+  const std::string place =
+      cause.location.line == 0
+          ? ""
+          : llvm::formatv(" ({0}:{1})", display_path(cause.location.file), cause.location.line).str();
+  return with_remedy(how_far_read(file) + (": " + cause.message) + place, cause.remedy);
+}
 
 void write_text(const Report& report, bool with_sites, llvm::raw_ostream& out) {
   // A function's launches share one cause and one remedy, so they share one entry.
@@ -91,7 +109,7 @@ void write_summary(const Report& report, llvm::raw_ostream& out) {
     if (file.status == Status::ok) continue;
     ++unread;
     write_heading(out, {file.file}, "error", Colors::RED);
-    out << (file.status == Status::partial ? "analysed only in part\n" : "not analysed\n");
+    out << how_far_read(file) << '\n';
     for (const Problem& problem : llvm::ArrayRef(file.problems).take_front(max_problems_shown)) {
       write_heading(out, problem.location.file.empty() ? Location{file.file} : problem.location, "note",
                     Colors::CYAN);

@@ -17,6 +17,8 @@ std::string footer() {
   watchdog-lint src/solver.cu            one file; finds compile_commands.json by itself
   watchdog-lint src -- -Iinclude -DFAST  a folder, with nvcc flags instead of a database
   watchdog-lint --fix src                insert the missing launch checks
+  watchdog-lint --write-baseline b.json  accept today's findings; then --baseline b.json
+  watchdog-lint --explain=unbounded-loop what a rule means, and how to mend it
 
 Exit code: 0 clean, 1 findings, 2 wrong usage or a file that could not be read in full.
 
@@ -30,6 +32,14 @@ std::string rule_page(const std::string& rule) {
       embedded_file((rule.starts_with("watchdog-") ? "" : "watchdog-") + rule + ".md");
   if (page.empty()) throw UsageError("no rule is named '" + rule + "'; --help lists the rules");
   return std::string(page);
+}
+
+void read_shard(llvm::StringRef text, Request& request) {
+  const auto [part, parts] = text.split('/');
+  if (part.getAsInteger(10, request.shard) || parts.getAsInteger(10, request.shards) || request.shard == 0 ||
+      request.shard > request.shards)
+    throw UsageError("--shard takes I/N with I from 1 to N, such as 2/4, not '" + text.str() + "'");
+  --request.shard;
 }
 
 std::string default_cache_dir() {
@@ -56,7 +66,8 @@ std::variant<CommandLine, std::string> parse_command_line(std::vector<std::strin
   app.set_version_flag("--version", "watchdog-lint " WATCHDOG_VERSION);
   app.add_option("PATH", line.request.paths, "Files or folders; none means the whole database");
   app.add_option("-p", line.request.database, "Folder of compile_commands.json")->type_name("BUILD_DIR");
-  app.add_option("--format", line.format, "Output format")->check(CLI::IsMember({"text", "json"}));
+  app.add_option("--format", line.format, "Output format")
+      ->check(CLI::IsMember({"text", "json", "sarif", "gitlab"}));
   app.add_option("--output", line.output, "Write the report here")->type_name("FILE");
   app.add_option("--checks", line.checks, "Rules to run, such as '*,-watchdog-sync-only-check'")
       ->type_name("GLOBS");
@@ -79,6 +90,17 @@ std::variant<CommandLine, std::string> parse_command_line(std::vector<std::strin
                               ->description("Read and write no cache")
                               ->excludes(cache_dir->type_name("DIR"));
   app.add_option("--cuda-path", line.request.cuda_path, "Root of the CUDA toolkit")->type_name("DIR");
+
+  CLI::Option* shard = app.add_option_function<std::string>(
+      "--shard", [&](const std::string& text) { read_shard(text, line.request); },
+      "Lint only part I of N; the cache's results/ then holds what --merge needs");
+  shard->type_name("I/N")->excludes("--write-baseline");
+  app.add_option("--merge", line.resources.merged_results, "Lint all, with the results/ of the shards")
+      ->type_name("DIR")
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
+      ->excludes(shard);
+  app.add_flag("--lsp", line.lsp, "Be a language server, on standard input and output")
+      ->excludes("PATH", "--fix", "--write-baseline", "--shard", "--format", "--output");
 
   try {
     std::ranges::reverse(arguments);

@@ -20,6 +20,7 @@ struct CommandLine {
   bool strict = false;
   bool explain = false;
   bool fix = false;
+  bool lsp = false;
 };
 
 /// Either what to do, or the text that is all the user asked for, such as the help. Throws UsageError.

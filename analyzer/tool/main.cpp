@@ -2,6 +2,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "fix/apply.hpp"
+#include "lsp/server.hpp"
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
 #include "project/settings_file.hpp"
@@ -18,9 +19,9 @@ bool wants_colors(const llvm::raw_fd_ostream& stream) {
   return stream.has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
 }
 
-Settings settings_for(const CommandLine& line) {
-  Settings settings =
-      read_settings(canonical_path(line.request.paths.empty() ? "." : line.request.paths.front()));
+Settings settings_for(const CommandLine& line, const std::string& path) {
+  Settings settings = read_settings(canonical_path(path));
+  if (!line.baseline.empty()) settings.baseline = line.baseline;
   settings.strict |= line.strict;
   settings.explain = line.explain;
   settings.checks = line.checks.value_or(settings.checks);
@@ -38,7 +39,9 @@ void write_report(const Report& report, const CommandLine& line) {
   llvm::raw_fd_ostream out(name, error);
   if (!error) {
     out.enable_colors(wants_colors(out));
-    (line.format == "json" ? write_json : write_text)(report, line.explain, out);
+    const std::map<std::string, decltype(&write_text)> writers{
+        {"text", write_text}, {"json", write_json}, {"sarif", write_sarif}, {"gitlab", write_gitlab}};
+    writers.at(line.format)(report, line.explain, out);
     out.flush();
     error = out.error();
     out.clear_error();
@@ -56,19 +59,24 @@ ExitCode exit_code(const Report& report, const std::string& fail_on) {
 }
 
 ExitCode run(CommandLine line) {
+  if (line.lsp)
+    return serve(line.request, line.resources, std::bind_front(settings_for, line)) ? clean : has_findings;
   llvm::errs().enable_colors(wants_colors(llvm::errs()));
   if (llvm::errs().has_colors()) line.resources.progress = show_progress;
-  const Settings settings = settings_for(line);
-  Report report = analyse(line.request, settings, line.resources);
-  while (line.fix && apply_fixes(report.findings, llvm::errs()))
+  const Settings settings = settings_for(line, line.request.paths.empty() ? "." : line.request.paths.front());
+  Report report;
+  do {
     report = analyse(line.request, settings, line.resources);
+    if (!settings.baseline.empty() && line.write_baseline.empty())
+      drop_baselined(settings.baseline, report.findings);
+  } while (line.fix && apply_fixes(report.findings, llvm::errs()));
   if (!line.write_baseline.empty()) {
     write_baseline(line.write_baseline, report.findings);
     llvm::errs() << "watchdog-lint: findings accepted in " << line.write_baseline << ": "
                  << report.findings.size() << '\n';
     report.findings.clear();
   }
-  if (!line.baseline.empty()) drop_baselined(line.baseline, report.findings);
+
   write_report(report, line);
   write_summary(report, llvm::errs());
   return exit_code(report, line.fail_on);

@@ -39,6 +39,9 @@ Term Executor::constant(const APValue& value, QualType type) {
   }
   Term whole = terms_.apply("$constant", terms_.input("", {}, from_parameter));
   if (const ArrayType* array = value.isArray() ? ast_.getAsArrayType(type) : nullptr) {
+    if (const Sort element = sort_of(array->getElementType());
+        element.is_integer() && !value.hasArrayFiller() && value.getArraySize() <= max_tracked_elements)
+      whole = terms_.empty_table(element.range);
     for (unsigned index = 0; index < std::min(value.getArrayInitializedElts(), max_tracked_elements);
          ++index) {
       if (const Term element = constant(value.getArrayInitializedElt(index), array->getElementType()))
@@ -230,7 +233,10 @@ Term Executor::evaluate_list(const InitListExpr& list) {
     llvm::copy_if(record->fields(), std::back_inserter(fields),
                   [](const FieldDecl* field) { return !field->isUnnamedBitField(); });
 
-  Term whole = terms_.no;
+  const ArrayType* array =
+      list.hasArrayFiller() || list.getNumInits() == 0 ? nullptr : ast_.getAsConstantArrayType(type);
+  const Sort element = array ? sort_of(array->getElementType()) : Sort{};
+  Term whole = element.is_integer() ? terms_.empty_table(element.range) : terms_.no;
   for (const auto [index, part] : llvm::enumerate(list.inits())) {
     const FieldDecl* field =
         index >= bases && index - bases < fields.size() ? fields[index - bases] : nullptr;

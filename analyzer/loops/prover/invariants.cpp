@@ -64,7 +64,8 @@ Term Invariants::of(const Counter& counter, bool with_direction) {
     Int sign;
     Int least;
   };
-  const std::vector<Guess> signs{{terms_.no, 1, 1}, {terms_.no, 1, 0}};
+  std::vector<Guess> signs{{terms_.no, 1, 1}, {terms_.no, 1, 0}};
+  if (first->is_constant() && first->value > 1) signs.insert(signs.begin(), {first, 1, 0});
   const std::vector<Guess> moves{{first, 1, 1}, {first, 1, 0}, {first, -1, 1}, {first, -1, 0}};
   Term invariant = with_direction ? of(counter, false) : at_start;
   for (const Guess& guess : with_direction ? moves : signs) {

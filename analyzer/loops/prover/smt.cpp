@@ -238,9 +238,11 @@ std::optional<std::string> to_smt(Term condition, Theory theory) {
   std::size_t parts = 0;
   Int largest = 128;
   bool has_bit_operation = false;
+  bool has_product = false;
   walk(condition, [&](Term part) {
     ++parts;
     has_bit_operation |= Op::bit_and <= part->op && part->op <= Op::highest_bit;
+    has_product |= part->op == Op::product;
     largest = std::max(largest, part->range.largest_magnitude());
     return !part->is_opaque();
   });
@@ -249,7 +251,9 @@ std::optional<std::string> to_smt(Term condition, Theory theory) {
   // Three bits to spare: the sign, and the sums inside the facts.
   unsigned width = 3;
   for (; largest > 0; largest >>= 1) ++width;
-  if (!has_bit_operation || parts > max_parts_in_bits || width > max_width) return std::nullopt;
+  // The facts about a product cost much in bits, and show nothing that they do not in integers.
+  if (!has_bit_operation || has_product || parts > max_parts_in_bits || width > max_width)
+    return std::nullopt;
   return Encoder(width).encode(condition);
 }
 

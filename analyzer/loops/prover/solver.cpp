@@ -12,6 +12,9 @@ namespace watchdog::lint {
 namespace {
 
 constexpr unsigned questions_for_a_loop = 200;
+/// Questions that are left open take the longest, and a loop with several is hardly ever proved.
+constexpr unsigned open_questions_for_a_loop = 3;
+constexpr unsigned bit_questions_for_a_loop = 8;
 constexpr unsigned steps_for_a_question = 400'000;
 /// Premises count if a chain of this many shared unknowns leads to them from the claim.
 constexpr int premise_reach = 3;
@@ -48,6 +51,7 @@ z3::check_result answer(const std::string& text) {
   if (const auto known = answers.find(text); known != answers.end()) return known->second;
   lock.unlock();
   const z3::check_result result = ask_z3(text);
+
   lock.lock();
   return answers[text] = result;
 }
@@ -56,6 +60,8 @@ z3::check_result answer(const std::string& text) {
 
 void Solver::renew_budget() {
   questions_left_ = questions_for_a_loop;
+  open_questions_left_ = open_questions_for_a_loop;
+  bit_questions_left_ = bit_questions_for_a_loop;
   ran_out_ = false;
 }
 
@@ -72,17 +78,23 @@ const std::vector<Term>& Solver::unknowns_of(Term term) {
 
 bool Solver::refutes(Term condition) {
   if (condition->is_constant()) return condition->is(0);
-  if (questions_left_ == 0) {
+  if (questions_left_ == 0 || open_questions_left_ == 0) {
     ran_out_ = true;
     return false;
   }
   --questions_left_;
   const std::optional<std::string> integers = to_smt(condition, Theory::integers);
-  const z3::check_result result = integers ? answer(*integers) : z3::unknown;
-  ran_out_ |= result == z3::unknown;
-  if (result == z3::unsat || !use_bits) return result == z3::unsat;
-  const std::optional<std::string> bits = to_smt(condition, Theory::bits);
-  return bits && answer(*bits) == z3::unsat;
+  z3::check_result result = integers ? answer(*integers) : z3::unknown;
+  const bool tries_bits = result != z3::unsat && use_bits && bit_questions_left_ > 0;
+  if (const std::optional<std::string> bits = tries_bits ? to_smt(condition, Theory::bits) : std::nullopt) {
+    result = answer(*bits);
+    ran_out_ |= --bit_questions_left_ == 0;
+  }
+  if (result == z3::unknown) {
+    ran_out_ = true;
+    --open_questions_left_;
+  }
+  return result == z3::unsat;
 }
 
 bool Solver::contradicts(Term premise, Term claim) {

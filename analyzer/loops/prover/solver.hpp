@@ -34,6 +34,8 @@ class Solver {
   Terms& terms_;
   llvm::DenseMap<Term, std::vector<Term>> unknowns_;
   unsigned questions_left_ = 0;
+  unsigned open_questions_left_ = 0;
+  unsigned bit_questions_left_ = 0;
   bool ran_out_ = false;
 };
 

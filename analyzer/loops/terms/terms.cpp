@@ -110,6 +110,23 @@ Term Terms::store(Term aggregate, Term key, Term value) {
   return make(Op::store, {aggregate, key, value}, {});
 }
 
+Term Terms::empty_table(Range element) {
+  return apply("$table", {constant(element.low), constant(element.high)});
+}
+
+Range Terms::range_of_elements(Term array, Range element) {
+  std::optional<Range> stored;
+  for (unsigned searched = 0; array->op == Op::store && searched < max_stores_searched; ++searched) {
+    // Any other key may stand for a write to a part of an element.
+    if (!array->args[1]->is_constant()) return element;
+    stored = stored.value_or(array->args[2]->range) | array->args[2]->range;
+    array = array->args[0];
+  }
+  const bool is_table =
+      array->applies("$table") && array->args[0]->is(element.low) && array->args[1]->is(element.high);
+  return is_table && stored && element.low <= stored->low && stored->high <= element.high ? *stored : element;
+}
+
 Term Terms::select(Term aggregate, Term key, Sort sort) {
   for (unsigned searched = 0; aggregate->op == Op::store && searched < max_stores_searched; ++searched) {
     const Term stored = aggregate->args[1];
@@ -119,6 +136,7 @@ Term Terms::select(Term aggregate, Term key, Sort sort) {
     aggregate = aggregate->args[0];
   }
   if (aggregate->is(0)) return sort.precision > 0 ? real(0) : no;
+  if (sort.is_integer()) sort.range = range_of_elements(aggregate, sort.range);
   const Term result = intern(
       {.op = Op::select, .is_pointer = sort.is_pointer, .range = sort.range, .args = {aggregate, key}});
   if (aggregate->op != Op::choice) return result;

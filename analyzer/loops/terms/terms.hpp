@@ -45,6 +45,8 @@ class Terms {
   Term place(llvm::ArrayRef<Term> object_and_keys);
   Term select(Term aggregate, Term key, Sort sort);
   Term store(Term aggregate, Term key, Term value);
+  /// An array of numbers of the type `element`, which has no elements but those that get stored in it.
+  Term empty_table(Range element);
   Term apply(llvm::StringRef function, llvm::ArrayRef<Term> args, Sort sort = {}, unsigned origins = 0);
   Term real(double value);
   static std::optional<double> as_real(Term term);
@@ -100,6 +102,7 @@ class Terms {
   };
 
   Term intern(Node node);
+  Range range_of_elements(Term array, Range element);
   Term make(Op op, llvm::ArrayRef<Term> args, Range range);
   Term junction(Op op, llvm::ArrayRef<Term> conditions);
   Term divided_by_common_factor(Term term, bool exactly);

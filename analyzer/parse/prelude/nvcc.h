@@ -5,7 +5,7 @@
 #pragma clang system_header
 #pragma clang force_cuda_host_device begin
 
-#define __NV_NO_HOST_COMPILER_CHECK
+#define __NV_NO_HOST_COMPILER_CHECK 1
 #define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #include <crt/host_defines.h>
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
