@@ -87,11 +87,4 @@ add_executable(WatchdogGuard::lint ALIAS watchdog-lint)
 target_link_libraries(watchdog-lint PRIVATE watchdog-analyzer CLI11::CLI11)
 set_property(SOURCE lsp/server.cpp report/sarif.cpp tool/command_line.cpp PROPERTY COMPILE_DEFINITIONS
              "WATCHDOG_VERSION=\"${PROJECT_VERSION}\"")
-set_target_properties(watchdog-lint PROPERTIES EXPORT_NAME lint INSTALL_RPATH_USE_LINK_PATH ON)
-
-install(TARGETS watchdog-lint EXPORT WatchdogGuardLintTargets COMPONENT lint)
-install(
-  EXPORT WatchdogGuardLintTargets
-  NAMESPACE WatchdogGuard::
-  DESTINATION "${WATCHDOG_GUARD_INSTALL_CMAKEDIR}"
-  COMPONENT lint)
+set_target_properties(watchdog-lint PROPERTIES EXPORT_NAME lint)

@@ -3,11 +3,3 @@ add_library(WatchdogGuard::headers ALIAS watchdog-guard-headers)
 set_target_properties(watchdog-guard-headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(watchdog-guard-headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-
-install(DIRECTORY include/ TYPE INCLUDE COMPONENT common)
-install(TARGETS watchdog-guard-headers EXPORT WatchdogGuardHeadersTargets COMPONENT common)
-install(
-  EXPORT WatchdogGuardHeadersTargets
-  NAMESPACE WatchdogGuard::
-  DESTINATION "${WATCHDOG_GUARD_INSTALL_CMAKEDIR}"
-  COMPONENT common)

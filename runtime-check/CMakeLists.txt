@@ -19,11 +19,3 @@ endif()
 get_target_property(cuda_includes CUDA::cupti INTERFACE_INCLUDE_DIRECTORIES)
 
 include(targets.cmake)
-
-install(TARGETS watchdog-check EXPORT WatchdogGuardRuntimeTargets COMPONENT runtime)
-install(TARGETS watchdog-tracer LIBRARY DESTINATION "${tracer_directory}" COMPONENT runtime)
-install(
-  EXPORT WatchdogGuardRuntimeTargets
-  NAMESPACE WatchdogGuard::
-  DESTINATION "${WATCHDOG_GUARD_INSTALL_CMAKEDIR}"
-  COMPONENT runtime)
