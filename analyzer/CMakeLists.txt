@@ -25,6 +25,7 @@ add_library(
   cache/results.cpp
   cache/snapshot.cpp
   command/database.cpp
+  command/host_compiler.cpp
   command/options.cpp
   command/toolkit.cpp
   command/translate.cpp

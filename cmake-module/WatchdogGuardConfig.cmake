@@ -1,9 +1,9 @@
 # find_package(WatchdogGuard [COMPONENTS lint runtime])
 #
 # Either component may be installed without the other. WatchdogGuard_<component>_FOUND tells which are.
-if(CMAKE_VERSION VERSION_LESS 3.25)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(WatchdogGuard_FOUND FALSE)
-  set(WatchdogGuard_NOT_FOUND_MESSAGE "WatchdogGuard needs CMake 3.25 or newer.")
+  set(WatchdogGuard_NOT_FOUND_MESSAGE "WatchdogGuard needs CMake 4.4 or newer.")
   return()
 endif()
 

@@ -1,5 +1,5 @@
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25...4.0)
+cmake_policy(VERSION 4.4)
 include("${CMAKE_CURRENT_LIST_DIR}/detail/arguments.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/detail/guards.cmake")
 

@@ -1,6 +1,6 @@
 # Runs when a package is made. Copies the libraries that `program` needs, but for those of the C and C++
 # runtimes, into `library_dir`, and their licences, as Debian gives them, below `doc_dir`.
-cmake_policy(VERSION 3.25...4.0)
+cmake_policy(VERSION 4.4)
 file(
   GET_RUNTIME_DEPENDENCIES
   EXECUTABLES "${program}"

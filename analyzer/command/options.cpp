@@ -171,7 +171,8 @@ class Reader {
   void read(llvm::ArrayRef<std::string> arguments, Syntax syntax, unsigned depth) {
     for (; !arguments.empty(); arguments = arguments.drop_front()) {
       if (StringRef file = arguments.front(); file.consume_front("@")) {
-        add(options_file, file, syntax, depth);
+        // CMake writes a map of C++ modules only as it builds.
+        if (!file.ends_with(".modmap")) add(options_file, file, syntax, depth);
         continue;
       }
       if (syntax == Syntax::nvcc && read_one(nvcc_spellings, arguments, syntax, depth)) continue;

@@ -3,10 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/Triple.h>
 
+#include "command/host_compiler.hpp"
 #include "command/options.hpp"
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
@@ -65,25 +63,6 @@ void add_architecture(StringRef name, Unit& unit) {
   if (number.starts_with("a")) unit.specific_architectures.push_back(value * 10);
 }
 
-/// Points Clang at the C++ library of a GCC named like g++-12 or aarch64-linux-gnu-g++-12.
-void use_host_compiler(StringRef compiler, Unit& unit) {
-  const auto program = llvm::sys::findProgramByName(compiler);
-  if (!program) return;
-  const std::string real = canonical_path(*program, unit.directory);
-  const auto [name, version] = path::filename(real).rsplit('-');
-  const auto [triple, driver] = name.rsplit('-');
-  if (driver != "g++" && driver != "gcc") return;
-  for (const char* libraries : {"/lib/gcc/", "/lib/gcc-cross/"}) {
-    const std::string install =
-        (path::parent_path(path::parent_path(real)) + libraries + triple + "/" + version).str();
-    if (!llvm::sys::fs::exists(install + "/libstdc++.so")) continue;
-    unit.flags.push_back("--gcc-install-dir=" + install);
-    if (llvm::Triple(triple).getArch() != llvm::Triple(llvm::sys::getDefaultTargetTriple()).getArch())
-      unit.flags.push_back("--target=" + triple.str());
-    return;
-  }
-}
-
 /// GCC's and MSVC's names for a standard, as Clang spells them. nvcc always allows GNU extensions.
 std::string standard_flag(StringRef name, const Unit& unit) {
   const bool cxx = name.contains("++");
@@ -122,7 +101,7 @@ void apply(const Option& option, Unit& unit) {
       if (value == "per-thread") unit.macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
       return;
     case Meaning::host_compiler:
-      return use_host_compiler(value, unit);
+      return unit.flags.append_range(library_flags(value, unit.directory));
     case Meaning::clang_flag:
       return unit.flags.push_back(option.value);
     default:
@@ -167,6 +146,7 @@ std::optional<Unit> translate_options(const std::vector<Option>& options, String
     if (!toolkit) unit.error = ToolkitFinder::not_found;
   }
   unit.toolkit = toolkit.value_or(Toolkit{});
+  if (unit.language == Language::cxx) unit.flags = library_flags(compiler, unit.directory);
   for (const Option& option : options) apply(option, unit);
   for (const std::string& directory :
        llvm::concat<std::string>(unit.include_dirs, unit.system_include_dirs)) {

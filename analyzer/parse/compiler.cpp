@@ -107,6 +107,10 @@ void add_search_paths(clang::HeaderSearchOptions& search, const Unit& unit) {
     if (!rest.empty() && !rest.contains('/'))
       search.AddPath(install.str() + "/include", clang::frontend::After, false, true);
   }
+  for (llvm::StringRef flag : unit.flags) {
+    if (flag.consume_front("--gcc-install-dir="))
+      search.AddPath(flag.str() + "/include", clang::frontend::After, false, true);
+  }
   static const std::string ours = installed(WATCHDOG_INCLUDE_FROM_PROGRAM);
   search.AddPath(ours, clang::frontend::After, false, true);
 }
@@ -145,8 +149,7 @@ std::vector<std::string> library_search_path(const Unit& unit) {
   const std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, 0);
   if (!invocation) return folders;
   for (const auto& entry : invocation->getHeaderSearchOpts().UserEntries) {
-    if (llvm::StringRef(entry.Path).contains("/c++/") ||
-        llvm::is_contained(unit.system_include_dirs, entry.Path))
+    if (entry.Path.contains("/c++") || llvm::is_contained(unit.system_include_dirs, entry.Path))
       folders.push_back(entry.Path);
   }
   return folders;

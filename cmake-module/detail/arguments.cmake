@@ -1,6 +1,6 @@
 # Checks of the public functions' arguments. They read the caller's arg_* variables.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25...4.0)
+cmake_policy(VERSION 4.4)
 
 function(_watchdog_guard_check_call function program component)
   if(DEFINED arg_UNPARSED_ARGUMENTS)

@@ -3,7 +3,7 @@
 if(COMMAND _watchdog_guard_enter)
   return()
 endif()
-cmake_policy(VERSION 3.25...4.0)
+cmake_policy(VERSION 4.4)
 
 function(_watchdog_guard_enter binary_directory all_options)
   set(_watchdog_guard_directory "${binary_directory}" PARENT_SCOPE)

@@ -3,7 +3,7 @@
 # CMake cannot change the command of a test that exists, and discovered tests do not exist until ctest runs.
 # So each directory gets a script that ctest reads before its tests, and ctest_hooks.cmake does the wrapping.
 include_guard(GLOBAL)
-cmake_policy(VERSION 3.25...4.0)
+cmake_policy(VERSION 4.4)
 
 # Adds a line to the script of the current directory.
 function(_watchdog_guard_tell_ctest line)

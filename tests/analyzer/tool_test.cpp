@@ -139,17 +139,38 @@ TEST_F(Tool, ABaselineSurvivesMovedLinesAndCatchesOneMoreFinding) {
   expect_refusal({"--baseline", "accepted.json", "a.cu"}, "a later watchdog-lint");
 }
 
-TEST_F(Tool, ThePrecompiledPreludeNeverChangesAResult) {
-  write("a.cu", "#if defined(FROM_OURS) || EXIT_FAILURE != 1\n" + spin + "#endif\n");
-  write("ours/math.h", "#define FROM_OURS\n#include_next <math.h>\n");
-  const auto count = [&](const std::string& flag) {
-    return lint_json({"--cache-dir", "cache", "a.cu", "--", flag}).findings().size();
-  };
-  EXPECT_EQ(count("-DUNRELATED"), 0U);
-  EXPECT_EQ(count("-Iours"), 1U);
-  for (const auto& entry : std::filesystem::directory_iterator(path("cache")))
-    std::filesystem::resize_file(entry, 1000);
-  EXPECT_EQ(count("-DFROM_OURS"), 1U);
+TEST_F(Tool, SettingsGiveFlagsADatabaseAndABaseline) {
+  write("src/a.cu", "#include <on.h>\n#if ON\n" + spin + "#endif\n");
+  write("include/on.h", "#ifndef ON\n#define ON 1\n#endif\n");
+  write(".watchdog-guard.yaml", "flags: [-Iinclude]\ndatabase: out/debug\nbaseline: accepted.json\n");
+  EXPECT_EQ(lint({"--write-baseline", "accepted.json", "src/a.cu"}).exit_code, 0);
+  EXPECT_THAT(read("accepted.json"), HasSubstr("watchdog-unbounded-loop"));
+  EXPECT_EQ(run({"env", "-C", "src", WATCHDOG_LINT, "a.cu"}).exit_code, 0);
+
+  write(".watchdog-guard.yaml", "flags: [-Iinclude]\ndatabase: out/debug\n");
+  EXPECT_EQ(lint({"src/a.cu"}).exit_code, 1);
+  write_database({{"nvcc", "-Iinclude", "-DON=0", "src/a.cu"}});
+  std::filesystem::create_directory(path("out"));
+  std::filesystem::rename(path("build"), path("out/debug"));
+  EXPECT_EQ(lint({"src/a.cu"}).exit_code, 0);
+}
+
+TEST_F(Tool, ReadsTheLibraryOfTheCommandsCompiler) {
+  write("a.cpp",
+        "#include <print>\nint cudaDeviceSynchronize();\nint main() { std::println(\"{}\", "
+        "cudaDeviceSynchronize()); }\n");
+  write_database({{"g++", "-std=c++23", "a.cpp"}});
+  EXPECT_THAT(lint_json({}).files(), ElementsAre("a.cpp ok"));
+}
+
+TEST_F(Tool, RunsNoProgramThatADatabaseBringsAlong) {
+  write("bin/g++", "#!/bin/sh\ntouch " + path("ran") + "\n");
+  std::filesystem::permissions(path("bin/g++"), std::filesystem::perms::owner_all);
+  write("a.cu", quiet);
+  write("b.cpp", "");
+  write_database({{"nvcc", "-ccbin", path("bin/g++"), "a.cu"}, {"bin/g++", "b.cpp"}});
+  EXPECT_EQ(lint({}).exit_code, 0);
+  EXPECT_FALSE(std::filesystem::exists(path("ran")));
 }
 
 TEST_F(Tool, ReadsClangsOwnDialect) {
@@ -165,7 +186,7 @@ TEST_F(Tool, ReadsClangsOwnDialect) {
 
 TEST_F(Tool, ReadsTheDatabasesThatCMakeWrites) {
   write("CMakeLists.txt",
-        "cmake_minimum_required(VERSION 3.25)\nset(CMAKE_CUDA_ARCHITECTURES 80)\nproject(p CUDA)\n"
+        "cmake_minimum_required(VERSION 4.4)\nset(CMAKE_CUDA_ARCHITECTURES 80)\nproject(p CUDA)\n"
         "add_library(p src/a.cu)\ntarget_include_directories(p PRIVATE \"my include\")\n"
         "target_compile_definitions(p PRIVATE \"NAME=\\\"a b\\\"\")\n");
   write("my include/wait.cuh",

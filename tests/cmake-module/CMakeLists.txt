@@ -4,12 +4,12 @@ add_test(NAME Package.Install COMMAND "${CMAKE_COMMAND}" --install "${PROJECT_BI
 set_tests_properties(Package.Install PROPERTIES FIXTURES_SETUP package)
 
 set(environment "CMAKE=${CMAKE_COMMAND}" "CTEST=${CMAKE_CTEST_COMMAND}" "CMAKE_PREFIX_PATH=${prefix}"
-                "CUDACXX=${CUDAToolkit_NVCC_EXECUTABLE}")
+                "CUDACXX=${CUDAToolkit_NVCC_EXECUTABLE}" "CPACK=${CMAKE_CPACK_COMMAND}" "BUILD=${PROJECT_BINARY_DIR}")
 
 function(add_package_test name script case)
   add_test(NAME Package.${name} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${case} ${ARGN})
   set_tests_properties(Package.${name} PROPERTIES FIXTURES_REQUIRED package ENVIRONMENT "${environment}"
-                                                  SKIP_RETURN_CODE 77 TIMEOUT 600)
+                                                  SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
 
 if(WATCHDOG_GUARD_BUILD_RUNTIME)
@@ -35,4 +35,11 @@ if(WATCHDOG_GUARD_BUILD_LINT)
   add_package_test(Lint.Makefiles lint_test.sh sources_and_flags "Unix Makefiles")
   add_package_test(LintArguments lint_test.sh wrong_arguments)
   add_package_test(Example.Lint example_test.sh lint)
+  add_package_test(PreCommit distribution_test.sh pre_commit)
+  # These take minutes, so they run only under `ctest -C Thorough`.
+  add_package_test(Archive distribution_test.sh archive CONFIGURATIONS Thorough)
+  add_package_test(Debian distribution_test.sh debian_package CONFIGURATIONS Thorough)
+  if(WATCHDOG_GUARD_BUILD_RUNTIME)
+    add_package_test(FetchContent distribution_test.sh fetch_content CONFIGURATIONS Thorough)
+  endif()
 endif()

@@ -1,7 +1,7 @@
 # A project that uses an installed WatchdogGuard. Two of its tests fail on purpose.
 #
 #   cmake -S . -B build -DCMAKE_PREFIX_PATH=<prefix> && cmake --build build && ctest --test-dir build
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(trinomial LANGUAGES CUDA)
 enable_testing()
 find_package(WatchdogGuard REQUIRED)

@@ -9,7 +9,8 @@ namespace watchdog::lint {
 namespace {
 
 std::vector<std::string> clang_command(const Unit& unit) {
-  std::vector<std::string> command{"clang", "-w", "-x", unit.language == Language::c ? "c" : "c++"};
+  std::vector<std::string> command{"clang", "--no-default-config", "-w", "-x",
+                                   unit.language == Language::c ? "c" : "c++"};
   if (unit.is_cuda()) {
     command.back() = "cuda";
     const llvm::StringRef root =

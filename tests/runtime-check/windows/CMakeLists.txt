@@ -1,7 +1,7 @@
 # Cross-compiles the runtime half with MinGW, and tests it under Wine. .ci/windows runs it.
 #
 # No library of Linux is linked: every dependency but GoogleTest is used as headers alone.
-cmake_minimum_required(VERSION 3.25...4.0)
+cmake_minimum_required(VERSION 4.4)
 project(WatchdogGuardOnWindows VERSION 0 LANGUAGES C CXX)
 include(GNUInstallDirs)
 enable_testing()
@@ -10,7 +10,7 @@ set(CUDA_INCLUDE_DIR "" CACHE PATH "The folder of cuda.h and cupti.h")
 set(HOST_INCLUDE_DIR /usr/include CACHE PATH "The folder of boost/, CLI/, fmt/ and nlohmann/")
 set(GOOGLETEST_SOURCE_DIR /usr/src/googletest CACHE PATH "GoogleTest's sources")
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_link_options(-static)
 add_compile_options(-Wa,-mbig-obj)

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(linted LANGUAGES CUDA)
 enable_testing()
 find_package(WatchdogGuard REQUIRED COMPONENTS lint)

@@ -1,0 +1,94 @@
+-- Drives the language server from a real Neovim. WATCHDOG_LINT names the program.
+local root = vim.fn.tempname() .. ' é'
+vim.fn.mkdir(root .. '/build', 'p')
+local function write(name, lines) vim.fn.writefile(lines, root .. '/' .. name) end
+
+local client = vim.lsp.start_client({
+  cmd = { vim.env.WATCHDOG_LINT, '--lsp', '--cache-dir', root .. '/cache' },
+  root_dir = root,
+  flags = { debounce_text_changes = 0 },
+})
+
+local function open(name)
+  vim.cmd('edit ' .. vim.fn.fnameescape(root .. '/' .. name))
+  vim.lsp.buf_attach_client(0, client)
+  return vim.api.nvim_get_current_buf()
+end
+
+-- Waits until the buffer's diagnostics are these, each as "line:byte column rule".
+local function expect(buffer, wanted)
+  local shown
+  local arrived = vim.wait(60000, function()
+    shown = vim.tbl_map(function(each)
+      local rule = each.code or (each.user_data and each.user_data.lsp.code) or 'unread'
+      return ('%d:%d %s'):format(each.lnum + 1, each.col + 1, rule)
+    end, vim.diagnostic.get(buffer))
+    return vim.deep_equal(shown, wanted)
+  end, 10)
+  assert(arrived, ('wanted %s, shown %s'):format(vim.inspect(wanted), vim.inspect(shown)))
+end
+
+local function ask(buffer, method, parameters)
+  parameters.textDocument = { uri = vim.uri_from_bufnr(buffer) }
+  return vim.lsp.buf_request_sync(buffer, 'textDocument/' .. method, parameters, 60000)[client].result
+end
+
+local function apply(buffer, line, title)
+  local at = { line = line - 1, character = 0 }
+  for _, action in ipairs(ask(buffer, 'codeAction', { range = { start = at, ['end'] = at }, context = { diagnostics = {} } })) do
+    if action.title:find(title) then return vim.lsp.util.apply_workspace_edit(action.edit, 'utf-16') end
+  end
+  error('no action ' .. title)
+end
+
+local function line_of(buffer, number) return vim.api.nvim_buf_get_lines(buffer, number - 1, number, true)[1] end
+local function set_line(buffer, number, text) vim.api.nvim_buf_set_lines(buffer, number - 1, number, true, { text }) end
+
+local function test()
+  vim.o.hidden = true
+  write('step.cuh', { '#define STEP 1', '' })
+  write('a.cu', {
+    '#include <watchdog_guard/check.cuh>',
+    '#include "step.cuh"',
+    '__global__ void k(int n) { for (int i = 0; i < n; i += STEP) {} }',
+    'int main() {',
+    '  /* é😀 */ k<<<1, 1>>>(1);',
+    '}',
+    '#ifdef EXTRA',
+    '__global__ void spin(volatile int* f) { while (*f) {} }',
+    '#endif',
+  })
+  local source = open('a.cu')
+  expect(source, { '5:16 watchdog-unchecked-launch' })
+  apply(source, 5, 'Insert')
+  assert(line_of(source, 5) == '  /* é😀 */ k<<<1, 1>>>(1);', line_of(source, 5))
+  assert(line_of(source, 6):find('WATCHDOG_'), line_of(source, 6))
+  expect(source, {})
+
+  local hover = ask(source, 'hover', { position = { line = 2, character = 28 } }).contents.value
+  assert(hover:find('loop: bounded: .*n'), hover)
+
+  -- An unsaved header counts for itself, and for the file that includes it.
+  local header = open('step.cuh')
+  set_line(header, 1, '#define STEP 0')
+  set_line(header, 2, '__device__ void wait(volatile int* f) { while (*f) {} }')
+  expect(header, { '2:41 watchdog-unbounded-loop' })
+  expect(source, { '3:28 watchdog-infinite-loop' })
+  apply(header, 2, 'Suppress')
+  expect(header, {})
+  set_line(header, 1, '#define STEP 1')
+  expect(source, {})
+
+  write('build/compile_commands.json', {
+    vim.fn.json_encode({ { directory = root, file = 'a.cu', arguments = { 'nvcc', '-DEXTRA', 'a.cu' } } }),
+  })
+  expect(source, { '9:41 watchdog-unbounded-loop' })
+
+  local unwritten = open('new.cu')
+  set_line(unwritten, 1, '#include "absent.h"')
+  expect(unwritten, { '1:1 unread' })
+end
+
+local passed, why = xpcall(test, debug.traceback)
+if not passed then io.stderr:write(why .. '\n') end
+vim.cmd(passed and 'qall!' or 'cquit!')
