@@ -66,6 +66,8 @@ add_subdirectory(loops)
 target_include_directories(watchdog-analyzer PUBLIC .)
 target_include_directories(watchdog-analyzer SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS}
                                                            "${WATCHDOG_GUARD_Z3_INCLUDE_DIR}")
+# GCC's optimizer raises this inside Clang's lazily loaded pointers.
+set_property(SOURCE launches/survey.cpp PROPERTY COMPILE_OPTIONS -Wno-nonnull)
 target_link_libraries(watchdog-analyzer PUBLIC clang-cpp LLVM "${WATCHDOG_GUARD_Z3_LIBRARY}" Threads::Threads)
 
 # The program finds Clang's headers and our own by their place in the tree, which is the same when built and

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <ranges>
+
 namespace watchdog::lint {
 namespace {
 
@@ -49,11 +51,11 @@ Trails::Trails(const Program& program, const Paths& paths)
 // Ties go by location, so that the way does not depend on which other units were parsed.
 NodeId Trails::choose_way(NodeId id) const {
   Label& label = labels_[id];
-  llvm::SmallVector<NodeId, 2> ways;
-  llvm::copy_if(paths_.next(id), std::back_inserter(ways), [&](NodeId next) {
-    return labels_[next].grade == label.grade && labels_[next].distance + 1 == label.distance;
-  });
-  return label.toward = *std::ranges::min_element(ways, {}, [&](NodeId next) {
+  const auto& nexts = paths_.next(id);
+  auto ways = nexts | std::views::filter([&](NodeId next) {
+                return labels_[next].grade == label.grade && labels_[next].distance + 1 == label.distance;
+              });
+  return label.toward = std::ranges::min(ways, {}, [&](NodeId next) {
            const PathNode& node = paths_.node(next);
            return std::tuple(program_.locate(node.place), node.outcome, node.state);
          });

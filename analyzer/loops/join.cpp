@@ -1,6 +1,7 @@
 #include "loops/join.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace watchdog::lint {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <llvm/ADT/FunctionExtras.h>
 #include <llvm/Support/LSP/Protocol.h>
 
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <thread>
 
 #include "lsp/view.hpp"
@@ -33,7 +33,7 @@ class Workspace {
   void refresh();
 
   /// Is given null if the document is not open, or has changed since the question was asked.
-  using Question = llvm::unique_function<void(View*)>;
+  using Question = std::move_only_function<void(View*)>;
   /// `explains` asks for sites with their reasons, which take a parse of their own.
   void ask(const Uri& uri, bool explains, Question question);
 

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include <ranges>
 #include <set>
 
 #include "launches/judge.hpp"
@@ -78,7 +79,7 @@ class Analysis {
     for (const std::size_t index : llvm::concat<std::size_t>(roots, alone)) {
       requested_[index] = 1;
       add_status(selection_.units[index].file, *facts_[index]);
-      shown_.insert(facts_[index]->own_files.begin(), facts_[index]->own_files.end());
+      shown_.insert_range(facts_[index]->own_files);
     }
   }
 
@@ -129,7 +130,7 @@ class Analysis {
           !is_fragment(index))
         add_status(file, *facts);
     }
-    return {llvm::make_second_range(files_).begin(), llvm::make_second_range(files_).end()};
+    return files_ | std::views::values | std::ranges::to<std::vector>();
   }
 
   bool is_shown(const Location& location) const {

@@ -159,9 +159,10 @@ std::optional<std::string> driver_model(const Gpu& gpu, const WatchdogSettings& 
 }
 
 std::vector<std::string> remedies(const Gpu& gpu, const WatchdogSettings& settings) {
-  std::vector<std::string> ways = {
+  std::vector<std::string> ways;
+  ways.emplace_back(
       "Split long work into short launches (watchdog_guard/slices.cuh). Only this also helps on your users' "
-      "machines."};
+      "machines.");
   if (is_armed(gpu, settings) == false) return ways;
   if (settings.has_tdr()) {
     ways.push_back(fmt::format("Raise TdrDelay (REG_DWORD, in seconds) under HKLM\\{}{}, and reboot.",

@@ -9,17 +9,18 @@ using namespace clang;
 
 bool Executor::has_side_entry(const Stmt* statement) const {
   if (!frame_->open_switch && frame_->jumps.to_labels.empty()) return false;
-  const auto search = [&](const auto& again, const Stmt* inner, bool cases_count) -> bool {
+  const auto search = [&frame = *frame_](this const auto& again, const Stmt* inner,
+                                         bool cases_count) -> bool {
     if (!inner || isa<Expr>(inner)) return false;
     if (cases_count && isa<SwitchCase>(inner)) return true;
     if (const auto* label = dyn_cast<LabelStmt>(inner);
-        label && frame_->jumps.to_labels.contains(label->getDecl()))
+        label && frame.jumps.to_labels.contains(label->getDecl()))
       return true;
     return llvm::any_of(inner->children(), [&](const Stmt* child) {
-      return again(again, child, cases_count && !isa<SwitchStmt>(inner));
+      return again(child, cases_count && !isa<SwitchStmt>(inner));
     });
   };
-  return search(search, statement, frame_->open_switch != nullptr);
+  return search(statement, frame_->open_switch != nullptr);
 }
 
 void Executor::execute(const Stmt* statement) {

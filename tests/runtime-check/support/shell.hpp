@@ -50,9 +50,7 @@ class GpuShellTest : public ShellTest {
   GpuShellTest() : ShellTest(Backend::gpu) {}
 };
 
-MATCHER_P2(ExitsWith, code, message, "") {
-  return arg.code == code && (arg.out + arg.err).find(message) != std::string::npos;
-}
+MATCHER_P2(ExitsWith, code, message, "") { return arg.code == code && (arg.out + arg.err).contains(message); }
 void PrintTo(const Outcome& outcome, std::ostream* stream);
 
 }  // namespace watchdog::check
