@@ -58,7 +58,7 @@ void add_architecture(StringRef name, Unit& unit) {
   }
   StringRef number = name.split('_').second;
   unsigned value = 0;
-  if (number.consumeInteger(10, value)) return;
+  if (number.consumeInteger(10, value) || value == 0 || value > 9999) return;
   unit.architectures.push_back(value * 10);
   if (number.starts_with("a")) unit.specific_architectures.push_back(value * 10);
 }

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <llvm/TargetParser/Host.h>
 
 #include "command/translate.hpp"
 #include "support.hpp"
@@ -46,6 +47,21 @@ TEST_F(Translate, SkipsUnknownOptionsAndOtherToolsValues) {
   EXPECT_THAT(nvcc({"--from-the-future", "-Xptxas", "-DNOT_OURS", "-DA", "-I"}).macros, ElementsAre("-DA"));
 }
 
+TEST_F(Translate, NeedsNoModuleMap) {
+  EXPECT_EQ(translate({"clang++", "@CMakeFiles/a.dir/a.cpp.o.modmap"}, "a.cpp").value().error, "");
+}
+
+TEST_F(Translate, FindsTheLibraryOfACompilerOutsideThePath) {
+  for (const char* version : {"9.1.0", "15.2.0"})
+    project.write("gcc/lib/gcc/" + llvm::sys::getDefaultTargetTriple() + "/" + version + "/crtbegin.o", "");
+  for (const auto& [name, version] : {std::pair("g++", "/15.2.0"), std::pair("g++-9", "/9.1.0")}) {
+    const std::string compiler = project.path("gcc/bin/") + name;
+    project.write(compiler, "");
+    std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+    EXPECT_THAT(nvcc({"-ccbin", compiler}).flags, ElementsAre(testing::EndsWith(version)));
+  }
+}
+
 TEST_F(Translate, ReadsHostCompilerOptions) {
   EXPECT_THAT(nvcc({"-Xcompiler=-fPIC,-DA", "-Xcompiler", "/EHsc /DB", "-Xcompiler", "-fopenmp"}).macros,
               ElementsAre("-DA", "-DB", "-D_OPENMP=201511"));
@@ -57,6 +73,7 @@ TEST_F(Translate, ReadsArchitectures) {
   EXPECT_THAT(unit.architectures, ElementsAre(700, 900, 2000));
   EXPECT_THAT(unit.specific_architectures, ElementsAre(900));
   EXPECT_THAT(nvcc({}).architectures, ElementsAre(520));
+  EXPECT_THAT(nvcc({"-arch=sm_0"}).architectures, ElementsAre(520));
   EXPECT_THAT(nvcc({"-arch=native"}).architectures, Contains(860));
 }
 

@@ -61,8 +61,7 @@ local function test()
   local source = open('a.cu')
   expect(source, { '5:16 watchdog-unchecked-launch' })
   apply(source, 5, 'Insert')
-  assert(line_of(source, 5) == '  /* é😀 */ k<<<1, 1>>>(1);', line_of(source, 5))
-  assert(line_of(source, 6):find('WATCHDOG_'), line_of(source, 6))
+  assert(line_of(source, 5) == '  /* é😀 */ k<<<1, 1>>>(1); WATCHDOG_GUARD_CHECK_LAUNCH();', line_of(source, 5))
   expect(source, {})
 
   local hover = ask(source, 'hover', { position = { line = 2, character = 28 } }).contents.value
@@ -82,7 +81,7 @@ local function test()
   write('build/compile_commands.json', {
     vim.fn.json_encode({ { directory = root, file = 'a.cu', arguments = { 'nvcc', '-DEXTRA', 'a.cu' } } }),
   })
-  expect(source, { '9:41 watchdog-unbounded-loop' })
+  expect(source, { '8:41 watchdog-unbounded-loop' })
 
   local unwritten = open('new.cu')
   set_line(unwritten, 1, '#include "absent.h"')

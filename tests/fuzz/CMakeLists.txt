@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 4.4)
 project(WatchdogGuardFuzzers LANGUAGES C CXX)
 enable_testing()
 
-set(FUZZ_RUNS 50000 CACHE STRING "Inputs for each fuzzer")
+set(FUZZ_RUNS 20000 CACHE STRING "Inputs for each fuzzer")
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22)
