@@ -3,27 +3,46 @@
 #include <clang/AST/Decl.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "launches/tokens.hpp"
 #include "parse/execution_space.hpp"
 
 namespace watchdog::lint {
 namespace {
 
 using clang::SourceLocation;
-using clang::Token;
+
 namespace tok = clang::tok;
 
 /// The tokens written from `range`'s start up to its end, macros unexpanded.
-std::vector<Token> raw_tokens(const clang::Preprocessor& preprocessor, clang::SourceRange range) {
+std::vector<clang::Token> raw_tokens(const clang::Preprocessor& preprocessor, clang::SourceRange range) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
   const auto [file, begin] = sources.getDecomposedExpansionLoc(range.getBegin());
   const SourceLocation end = sources.getExpansionRange(range.getEnd()).getEnd();
   const llvm::StringRef text = sources.getBufferData(file);
   clang::Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), text.begin(),
                      text.begin() + begin, text.end());
-  std::vector<Token> tokens;
-  for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof) && token.getLocation() <= end;)
+  std::vector<clang::Token> tokens;
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof) && token.getLocation() <= end;)
     tokens.push_back(token);
   return tokens;
+}
+
+/// Whether the code, in every branch, is nothing but definitions of functions that only the device runs.
+bool defines_only_device_functions(std::vector<Token> tokens) {
+  if (llvm::is_contained(llvm::map_range(tokens, std::mem_fn(&Token::text)), "include")) return false;
+  std::erase_if(tokens, std::mem_fn(&Token::in_directive));
+  bool is_device = false;
+  bool is_open = false;
+  for (Tokens rest = tokens; !rest.empty();) {
+    const llvm::StringRef text = rest.front().text;
+    const std::size_t group = leading_group(rest).size();
+    if (text == "__host__" || text == ";" || text == "=" || text == "}" || (text == "{" && !is_device))
+      return false;
+    is_open = text != "{" || group == 0;
+    is_device = is_open && (is_device || text == "__device__");
+    rest = rest.drop_front(std::max<std::size_t>(group, 1));
+  }
+  return !is_open;
 }
 
 }  // namespace
@@ -38,7 +57,7 @@ ArchDependence::ArchDependence(clang::Preprocessor& preprocessor, const SourceMa
                                ArchThresholds& thresholds)
     : preprocessor_(preprocessor), sources_(sources), thresholds_(thresholds) {}
 
-bool ArchDependence::depends(const Token& name) const {
+bool ArchDependence::depends(const clang::Token& name) const {
   const clang::IdentifierInfo* identifier = name.getIdentifierInfo();
   if (!identifier) return false;
   const llvm::StringRef text = identifier->getName();
@@ -48,7 +67,7 @@ bool ArchDependence::depends(const Token& name) const {
          text == "CUB_PTX_ARCH" || dependent_macros_.contains(identifier);
 }
 
-void ArchDependence::MacroExpands(const Token& name, const clang::MacroDefinition& macro,
+void ArchDependence::MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro,
                                   clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) {
   if (preprocessor_.isParsingIfOrElifDirective()) {
     condition_depends_ |= depends(name);
@@ -58,7 +77,7 @@ void ArchDependence::MacroExpands(const Token& name, const clang::MacroDefinitio
   }
 }
 
-void ArchDependence::Defined(const Token& name, const clang::MacroDefinition& /*macro*/,
+void ArchDependence::Defined(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
                              clang::SourceRange /*range*/) {
   condition_depends_ |= depends(name);
 }
@@ -69,14 +88,14 @@ void ArchDependence::close_condition(clang::SourceRange condition, SourceLocatio
   if (!dependent || !sources_.has_bodies(opening)) return;
   dependent_conditionals_.insert(opening);
 
-  std::vector<Token> tokens = raw_tokens(preprocessor_, condition);
+  std::vector<clang::Token> tokens = raw_tokens(preprocessor_, condition);
   for (const clang::MacroInfo* macro : macros) {
     if (macro) llvm::append_range(tokens, macro->tokens());
   }
-  const bool exact = llvm::any_of(tokens, [](const Token& token) {
+  const bool exact = llvm::any_of(tokens, [](const clang::Token& token) {
     return token.isOneOf(tok::equalequal, tok::exclaimequal, tok::greater, tok::lessequal);
   });
-  for (const Token& token : tokens) {
+  for (const clang::Token& token : tokens) {
     const std::string spelling = preprocessor_.getSpelling(token);
     llvm::StringRef text = spelling;
     thresholds_.features |= text.starts_with("__CUDA_ARCH_FEAT") || text.ends_with("_SPECIFIC__");
@@ -97,30 +116,37 @@ void ArchDependence::Elif(SourceLocation /*at*/, clang::SourceRange condition, C
   close_condition(condition, opening);
 }
 
-void ArchDependence::Ifdef(SourceLocation at, const Token& name, const clang::MacroDefinition& /*macro*/) {
+void ArchDependence::Ifdef(SourceLocation at, const clang::Token& name,
+                           const clang::MacroDefinition& /*macro*/) {
   condition_depends_ = depends(name);
   close_condition(name.getLocation(), at);
 }
 
-void ArchDependence::Ifndef(SourceLocation at, const Token& name, const clang::MacroDefinition& macro) {
+void ArchDependence::Ifndef(SourceLocation at, const clang::Token& name,
+                            const clang::MacroDefinition& macro) {
   Ifdef(at, name, macro);
 }
 
 void ArchDependence::Endif(SourceLocation at, SourceLocation opening) {
   if (dependent_conditionals_.erase(opening) == 0) return;
-  const std::vector<Token> tokens = raw_tokens(preprocessor_, {opening, at});
+  const std::vector<clang::Token> tokens = raw_tokens(preprocessor_, {opening, at});
   bool has_code = false;
   for (std::size_t index = 1; index + 2 < tokens.size(); ++index) {
     if (!tokens[index].isAtStartOfLine()) continue;
-    const Token& directive = tokens[index + 1];
-    const Token& name = tokens[index + 2];
+    const clang::Token& directive = tokens[index + 1];
+    const clang::Token& name = tokens[index + 2];
     const llvm::StringRef word = directive.is(tok::raw_identifier) ? directive.getRawIdentifier() : "";
     if (tokens[index].isNot(tok::hash) || (word == "include" && name.is(tok::string_literal)))
       has_code = true;
     else if ((word == "define" || word == "undef") && name.is(tok::raw_identifier))
       dependent_macros_.insert(preprocessor_.getIdentifierInfo(name.getRawIdentifier()));
   }
-  if (has_code && sources_.is_own(opening)) dependent_code_.push_back(opening);
+  if (!has_code || !sources_.is_own(opening)) return;
+  const clang::SourceManager& manager = preprocessor_.getSourceManager();
+  const auto start_of_line =
+      opening.getLocWithOffset(1 - static_cast<int>(manager.getSpellingColumnNumber(opening)));
+  if (!defines_only_device_functions(tokenize(manager, {start_of_line, at})))
+    dependent_code_.push_back(opening);
 }
 
 bool ArchDependence::affects_host(const ParsedUnit& unit) const {

@@ -53,7 +53,9 @@ TEST_P(Case, MatchesItsMarks) {
   ASSERT_LT(output.exit_code, 2) << output.err;
   auto findings = by_line(output, "findings");
   auto sites = by_line(output, "sites");
-  arguments.insert(arguments.begin(), "--strict");
+  arguments.insert(arguments.begin(), "--format=json");
+  EXPECT_EQ(project.lint(arguments).findings(), output.findings()) << "without --explain";
+  arguments.front() = "--strict";
   auto strict = by_line(project.lint_json(arguments), "findings");
 
   const std::regex mark(R"re(// (?:(expect|strict): ([a-z-]+)|(clean|proved))(?: "(.*)")?\s*$)re");

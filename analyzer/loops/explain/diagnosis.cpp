@@ -53,6 +53,8 @@ Finding overflow(const Counter& counter) {
           .remedy = "give the counter, and the arithmetic that steps or shifts it, the type of the bound"};
 }
 
+constexpr std::size_t max_branch_notes = 6;
+
 class Diagnosis {
  public:
   Diagnosis(const Loop& loop, FunctionModel& model, Prover& prover, const SourceMap& sources)
@@ -264,7 +266,7 @@ class Diagnosis {
     const Term taken = terms_.all(outcome.branches);
     for (const Branch& branch : loop_.branches) {
       const Term condition = view_.view(branch.condition);
-      if (condition->is_constant()) continue;
+      if (condition->is_constant() || finding.notes.size() >= max_branch_notes) continue;
       const bool is_true = terms_.beyond(condition, taken)->is(1);
       if (is_true || terms_.beyond(terms_.negation(condition), taken)->is(1))
         finding.notes.push_back({sources_.locate(branch.location),

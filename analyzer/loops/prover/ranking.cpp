@@ -9,6 +9,26 @@ constexpr std::size_t max_measures = 24;
 /// Beyond any value that an exit test can compare a counter with.
 constexpr Int far_away = power(96);
 
+/// The range of `term - base`, where `term` comes from `base` by additions on any number of branches.
+Range distance(Term term, Term base, llvm::DenseMap<Term, Range>& known) {
+  if (term == base) return {0, 0};
+  if (const auto found = known.find(term); found != known.end()) return found->second;
+  Range range;
+  if (term->op == Op::choice)
+    range = distance(term->args[1], base, known) | distance(term->args[2], base, known);
+  if (term->op == Op::sum) {
+    Range total{term->value, term->value};
+    bool has_base = false;
+    for (const auto [part, factor] : llvm::zip(term->args, term->factors)) {
+      const Range moved = factor == 1 && !has_base ? distance(part, base, known) : Range{};
+      has_base |= moved.is_finite();
+      total = total + (moved.is_finite() ? moved : part->range * Range{factor, factor});
+    }
+    if (has_base) range = total;
+  }
+  return known[term] = range;
+}
+
 class Ranking : ProofTools {
  public:
   Ranking(const Loop& loop, const ProofTools& tools)
@@ -20,7 +40,8 @@ class Ranking : ProofTools {
     for (const Term test : conjuncts(repeats_)) {
       if (test->op != Op::at_most_zero || !is_measure(test->args[0])) continue;
       const Term measure = terms.scale(test->args[0], -1);
-      if (solver.proves(local, terms.less(next(measure), measure)) && !overflows(measure, local))
+      if ((falls_on_every_branch(measure) || solver.proves(local, terms.less(next(measure), measure))) &&
+          !overflows(measure, local))
         return proof({measure});
     }
     const llvm::SaveAndRestore thorough(solver.use_bits, true);
@@ -35,6 +56,17 @@ class Ranking : ProofTools {
   };
 
   Term next(Term term) { return assumptions.in_next_round(loop_, term); }
+
+  /// The solver would try each way through a run of branches, and there are too many.
+  bool falls_on_every_branch(Term measure) {
+    const Term moving = terms.summands_where(measure, [&](Term part) { return loop_.varies(part); });
+    return llvm::any_of(loop_.variables, [&](const Variable& variable) {
+      const Int factor = factor_of(variable.now, moving);
+      if (factor == 0 || moving != terms.scale(variable.now, factor)) return false;
+      llvm::DenseMap<Term, Range> known;
+      return (distance(next(variable.now), variable.now, known) * Range{factor, factor}).high < 0;
+    });
+  }
 
   /// A bound made from a float can be as good as infinite.
   bool may_be_infinite(Term term) const {

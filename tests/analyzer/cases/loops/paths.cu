@@ -145,3 +145,9 @@ __global__ void by_macro(volatile int* flag, int n) {
   WAIT(flag) {}                // expect: unbounded-loop
   if (sizeof(int) == 2) WAIT(flag) {}  // clean "never reached"
 }
+
+#define TEN_TIMES(code) code code code code code code code code code code
+__global__ void a_hundred_branches(int* v, int n) {
+  for (int i = 0; i < n; ++i) { TEN_TIMES(TEN_TIMES(if (v[i] == 0) ++i;)) }  // clean
+  for (int i = 0; i < n;) { TEN_TIMES(if (v[i] == 0) ++i;) }                 // expect: unbounded-loop
+}
