@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cache/archive.hpp"
-#include "model/facts.hpp"
+#include "model/report.hpp"
+#include "model/settings.hpp"
 #include "model/unit.hpp"
 
 namespace watchdog::lint {
@@ -10,6 +11,9 @@ namespace watchdog::lint {
 WATCHDOG_MEMBERS(Toolkit, include_dir, major, minor)
 WATCHDOG_MEMBERS(Unit, file, directory, output, language, toolkit, macros, include_dirs, system_include_dirs,
                  forced_includes, flags, architectures, specific_architectures, error)
+
+WATCHDOG_MEMBERS(Settings, strict, explain, checks, exclude, checkers, fix_macro, folder, database, flags,
+                 baseline)
 
 WATCHDOG_MEMBERS(Location, file, line, column)
 WATCHDOG_MEMBERS(Note, location, message)
@@ -20,6 +24,9 @@ WATCHDOG_MEMBERS(Site, location, kind, verdict, reason)
 WATCHDOG_MEMBERS(LoopFact, evidence, site, finding)
 WATCHDOG_MEMBERS(Problem, location, message, remedy)
 WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches)
+
+WATCHDOG_MEMBERS(FileReport, file, status, problems)
+WATCHDOG_MEMBERS(Report, findings, sites, files)
 
 WATCHDOG_MEMBERS(Argument, parameter, values, written)
 WATCHDOG_MEMBERS(Step, action, at, target, values, next, callees, dispatch, arguments, site, flag,

@@ -15,6 +15,12 @@ struct Entry {
 };
 WATCHDOG_MEMBERS(Entry, inputs, shared, facts)
 
+struct ReportEntry {
+  Inputs inputs;
+  Report report;
+};
+WATCHDOG_MEMBERS(ReportEntry, inputs, report)
+
 }  // namespace
 
 std::string Results::key_of(const Unit& unit, Purpose purpose) const {
@@ -64,6 +70,20 @@ void Results::store(const Unit& unit, Purpose purpose, const UnitFacts& facts, c
   Entry entry{trace.own_inputs(), {}, facts};
   for (const Inputs* inputs : trace.shared_inputs()) entry.shared.push_back(store_shared(*inputs));
   cache_.write(key_of(unit, purpose), pack(entry));
+}
+
+std::optional<Report> Results::find_report(const std::string& question) {
+  const std::optional<DiskCache::Entry> stored = cache_.read(digest({"report", question, pack(settings_)}));
+  if (!stored) return std::nullopt;
+  auto entry = unpack<ReportEntry>(stored->content);
+  if (!files_.agrees_with(entry.inputs)) return std::nullopt;
+  return std::move(entry.report);
+}
+
+void Results::store_report(const std::string& question, const Report& report) {
+  if (cache_.keeps_entries() && !std::ranges::contains(report.files, Status::failed, &FileReport::status))
+    cache_.write(digest({"report", question, pack(settings_)}),
+                 pack(ReportEntry{files_.describe_all(), report}));
 }
 
 }  // namespace watchdog::lint

@@ -6,8 +6,9 @@
 
 #include "cache/disk_cache.hpp"
 #include "cache/trace.hpp"
-#include "model/facts.hpp"
+
 #include "model/purpose.hpp"
+#include "model/report.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
 
@@ -22,6 +23,10 @@ class Results {
 
   std::optional<UnitFacts> find(const Unit& unit, Purpose purpose);
   void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);
+
+  /// The report of a whole run, by what was asked. It holds until any file that the run looked at is touched.
+  std::optional<Report> find_report(const std::string& question);
+  void store_report(const std::string& question, const Report& report);
 
  private:
   std::string key_of(const Unit& unit, Purpose purpose) const;

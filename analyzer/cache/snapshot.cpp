@@ -96,6 +96,15 @@ Input Snapshot::describe(llvm::StringRef path, bool with_text) {
   return {path.str(), FileKind::file, hash(path), read(path) ? file.stamp : 0};
 }
 
+Inputs Snapshot::describe_all() {
+  constexpr std::uint64_t hash_of_no_text = 2;
+  Inputs inputs;
+  for (const auto& [path, file] : files_)
+    inputs.push_back(file.stamp != 0 ? Input{path.str(), FileKind::file, hash_of_no_text, file.stamp}
+                                     : describe(path, true));
+  return inputs;
+}
+
 bool Snapshot::agrees_with(const Inputs& inputs) {
   return llvm::all_of(inputs, [&](const Input& input) {
     const File& file = look_up(input.path);

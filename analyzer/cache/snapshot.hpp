@@ -56,6 +56,10 @@ class Snapshot {
   Input describe(llvm::StringRef path, bool with_text);
   bool agrees_with(const Inputs& inputs);
 
+  /// Every path that was looked at, in a form that is quick to check but that new times alone can outdate.
+  /// No other thread may be at work.
+  Inputs describe_all();
+
  private:
   struct File {
     Status status;

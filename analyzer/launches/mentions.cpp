@@ -2,6 +2,7 @@
 
 #include <clang/Basic/CharInfo.h>
 
+#include <algorithm>
 #include <array>
 
 #include "launches/tokens.hpp"
@@ -36,19 +37,32 @@ bool ends_a_call(StringRef text) {
 /// A quick test that spares most files the lexer.
 bool may_answer(StringRef text, const Questions& questions) {
   const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
-  // Most words are ruled out by their first letter and their length.
-  std::array<std::uint64_t, 256> lengths{};
-  const auto bit = [](StringRef word) { return std::uint64_t{1} << (word.size() % 64); };
-  for (const auto* words : {&questions.definitions, &questions.uses}) {
-    for (const StringRef word : words->keys()) lengths[word.empty() ? 0 : *word.bytes_begin()] |= bit(word);
+  // Nearly every position is ruled out by a hash of the few letters that end there.
+  const std::array lists{&questions.definitions, &questions.uses};
+  std::size_t width = 4;
+  for (const auto* words : lists) {
+    for (const StringRef word : words->keys()) width = std::clamp<std::size_t>(word.size(), 1, width);
   }
+  const auto shift_in = [width](std::uint32_t window, char letter) {
+    return (window << 8U) | (std::uint32_t{static_cast<unsigned char>(letter)} << (32 - (8 * width)));
+  };
+  const auto slot = [](std::uint32_t window) { return (window * 0x9E3779B1U) >> 18U; };
+  std::array<bool, 1U << 14U> starts_a_word{};
+  for (const auto* words : lists) {
+    for (const StringRef word : words->keys())
+      starts_a_word[slot(std::ranges::fold_left(word.take_front(width), 0U, shift_in))] = true;
+  }
+
   text.consume_front("\xEF\xBB\xBF");
-  for (const char* next = text.begin(); (next = std::find_if(next, text.end(), is_letter)) != text.end();) {
-    const char* start = std::exchange(next, std::find_if_not(next, text.end(), is_letter));
-    const StringRef word(start, next - start);
-    if ((lengths[*word.bytes_begin()] & bit(word)) == 0) continue;
+  std::uint32_t window = 0;
+  for (std::size_t end = 1; end <= text.size(); ++end) {
+    window = shift_in(window, text[end - 1]);
+    if (!starts_a_word[slot(window)] || end < width || (end > width && is_letter(text[end - width - 1])))
+      continue;
+    const StringRef rest = text.drop_front(end - width);
+    const StringRef word = rest.take_while(is_letter);
     if (questions.uses.contains(word) ||
-        (questions.definitions.contains(word) && !ends_a_call(StringRef(next, text.end() - next))))
+        (questions.definitions.contains(word) && !ends_a_call(rest.drop_front(word.size()))))
       return true;
   }
   return false;

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <set>
 
+#include "cache/members.hpp"
 #include "launches/judge.hpp"
 #include "loops/join.hpp"
 #include "model/usage_error.hpp"
@@ -15,6 +16,10 @@
 #include "report/suppressions.hpp"
 
 namespace watchdog::lint {
+
+WATCHDOG_MEMBERS(IncludedFile, file, includers, alone)
+WATCHDOG_MEMBERS(Selection, units, roots, included)
+
 namespace {
 
 class Analysis {
@@ -27,6 +32,14 @@ class Analysis {
         reader_(settings, resources, snapshot_, includes_),
         facts_(selection_.units.size()),
         requested_(selection_.units.size()) {}
+
+  Report run_or_recall() {
+    const std::string question = pack(selection_);
+    if (std::optional<Report> known = reader_.results().find_report(question)) return std::move(*known);
+    Report report = run();
+    reader_.results().store_report(question, report);
+    return report;
+  }
 
   Report run() {
     read_requested();
@@ -174,7 +187,8 @@ Report analyse(const Request& request, const Settings& settings, const Resources
   if (llvm::count_if(all_rules,
                      [&](const RuleInfo& rule) { return is_enabled(rule.rule, settings.checks); }) == 0)
     throw UsageError("'" + settings.checks + "' leaves no rule to check");
-  return Analysis(request, settings, resources).run();
+  Analysis analysis(request, settings, resources);
+  return request.unsaved.empty() ? analysis.run_or_recall() : analysis.run();
 }
 
 }  // namespace watchdog::lint

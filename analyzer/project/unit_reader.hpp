@@ -33,6 +33,8 @@ class UnitReader {
   void read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
             std::span<std::optional<UnitFacts>> facts);
 
+  Results& results() { return results_; }
+
  private:
   const Settings& settings_;
   const Resources& resources_;

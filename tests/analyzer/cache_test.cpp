@@ -3,6 +3,7 @@
 
 #include <map>
 #include <random>
+#include <thread>
 
 #include "support.hpp"
 
@@ -84,12 +85,33 @@ TEST_F(Cache, GoesByContentAndNotByTime) {
   const auto before = entries();
   write("in/step.h", "#define STEP 1\n");
   EXPECT_THAT(cached(arguments).findings(), IsEmpty());
-  EXPECT_EQ(entries(), before);
+  const auto is_new = [&](const auto& entry) { return !std::ranges::contains(before, entry); };
+  EXPECT_LE(std::ranges::count_if(entries(), is_new), 1) << "more than the report was stored again";
 
+  write("in/step.h", "#define STEP 0\n");
+  EXPECT_THAT(cached(arguments).findings(), ElementsAre("a.cu:2 infinite-loop"));
+}
+
+TEST_F(Cache, NoticesAnEditToOldFilesThatKeepsTheirSizeAndTime) {
+  write("a.cu", stepping);
+  write("in/step.h", "#define STEP 1\n");
+  // Younger files are always read, so only now do their times count.
+  std::this_thread::sleep_for(std::chrono::milliseconds(3100));
+  const Strings arguments{"a.cu", "--", "-Iin"};
+  EXPECT_THAT(cached(arguments).findings(), IsEmpty());
   const fs::file_time_type time = fs::last_write_time(path("in/step.h"));
   write("in/step.h", "#define STEP 0\n");
   fs::last_write_time(path("in/step.h"), time);
   EXPECT_THAT(cached(arguments).findings(), ElementsAre("a.cu:2 infinite-loop"));
+}
+
+TEST_F(Cache, NoticesAChangeInAnotherFileOrInTheSettings) {
+  write_programs();
+  EXPECT_THAT(cached({"a/start.cu", "--checks=*-launch"}).findings(), IsEmpty());
+  EXPECT_THAT(cached({"a/start.cu"}).findings(), ElementsAre("shared.cuh:3 unbounded-loop"));
+  write("a/main.cu", "void start_a();\nint main() { start_a(); }\n");
+  EXPECT_THAT(cached({"a/start.cu", "--checks=*-launch"}).findings(),
+              ElementsAre("start.cu:2 unchecked-launch"));
 }
 
 TEST_F(Cache, NoticesNewHeadersAndFlags) {
@@ -197,7 +219,8 @@ TEST_F(Cache, ShardsDivideTheFilesAndMergeIntoOneWholeRun) {
   EXPECT_THAT(files, testing::UnorderedElementsAreArray(whole.files()));
 
   EXPECT_EQ(cached({"--merge", "one/results", "two/results"}).out, whole.out);
-  EXPECT_FALSE(fs::exists(path("cache"))) << "the merge parsed something";
+  EXPECT_THAT(entries(), testing::SizeIs(1)) << "the merge stored more than its report";
+  fs::remove_all(path("cache"));
   EXPECT_EQ(cached({"--merge", "one/results"}).out, whole.out);
   for (const char* wrong : {"0/2", "3/2", "1", "a/b"})
     EXPECT_THAT(lint({"--shard", wrong}).err, testing::HasSubstr("--shard takes I/N"));
