@@ -125,7 +125,8 @@ class Diagnosis {
       if (!parts_.contains(variable.now) || !variable.sort.is_number()) continue;
       for (const Outcome& outcome :
            outcomes(terms_, loop_, prover_.counters().without_wraps(variable.next))) {
-        if (outcome.value->op == Op::select && follows(outcome.value, variable.now))
+        if (outcome.value->op == Op::select && !outcome.value->has(from_template) &&
+            follows(outcome.value, variable.now))
           return unbounded(
               "pointer chase",
               formatv("{0} follows links in memory, and nothing stops it on a cycle", quoted(variable.now)),

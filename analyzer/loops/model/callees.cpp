@@ -1,5 +1,6 @@
 #include "loops/model/callees.hpp"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 #include <llvm/ADT/SmallPtrSet.h>
@@ -19,6 +20,25 @@ const FunctionDecl* only_candidate(const CallExpr& call) {
       function && function->getNumParams() == call.getNumArgs() &&
       llvm::none_of(function->parameters(), [](const Decl* each) { return each->isParameterPack(); });
   return fits ? function : nullptr;
+}
+
+bool has_call(const Stmt* code) {
+  const auto* call = dyn_cast_or_null<CallExpr>(code);
+  return (call && !isa<CXXOperatorCallExpr>(call)) || (code && llvm::any_of(code->children(), has_call));
+}
+
+/// Whether a template's text calls the template again, but for other types. Instantiation puts an end to
+/// that.
+bool recurses_on_types(const CallExpr& call, const FunctionDecl& callee, const DeclContext& caller) {
+  if (call.getDirectCallee() || !callee.Encloses(&caller)) return false;
+  return llvm::any_of(llvm::zip(callee.parameters(), call.arguments()), [](const auto& pair) {
+    const auto [parameter, argument] = pair;
+    const QualType wanted = parameter->getType().getNonReferenceType();
+    if (!wanted->isDependentType() || wanted->isPointerType()) return false;
+    const Expr* given = argument->IgnoreParenImpCasts();
+    if (isa<BinaryOperator, UnaryOperator, CXXOperatorCallExpr>(given)) return has_call(given);
+    return !ASTContext::hasSameUnqualifiedType(given->getType(), wanted);
+  });
 }
 
 class Outliner {
@@ -59,12 +79,13 @@ class Outliner {
     if (!isa<CallExpr, CXXConstructExpr>(expression) || isa<CUDAKernelCallExpr>(expression)) return;
     const FunctionDecl* callee = callee_of(expression);
     outline_.is_erratic |= !callee;
-    if (callee) outline_.callees.insert(callee);
-    if (const auto* call = dyn_cast<CallExpr>(&expression)) {
+    const auto* call = dyn_cast<CallExpr>(&expression);
+    if (callee && !(call && recurses_on_types(*call, *callee, function_))) outline_.callees.insert(callee);
+    if (call) {
       for (const Expr* argument : call->arguments()) note_reference(argument);
     }
-    if (const auto* call = dyn_cast<CXXMemberCallExpr>(&expression))
-      note_reference(call->getImplicitObjectArgument());
+    if (const auto* member = dyn_cast<CXXMemberCallExpr>(&expression))
+      note_reference(member->getImplicitObjectArgument());
   }
 
   void note_reference(const Expr* argument) {

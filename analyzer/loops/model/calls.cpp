@@ -324,6 +324,10 @@ Executor::Value Executor::run_opaque(const Call& call) {
     is_steady = !call.expression.containsErrors();
     origins = from_template;
     ++unknown_calls_;
+    for (const Operand& argument : call.arguments) {
+      if (const CXXRecordDecl* closure = argument.type->getAsCXXRecordDecl(); closure && closure->isLambda())
+        spoil_writes_of(*closure->getLambdaCallOperator());
+    }
   } else {
     for (const Operand& argument : call.arguments)
       memory_.escape(argument.value.is_lvalue && !argument.type.isConstQualified() ? argument.value.term

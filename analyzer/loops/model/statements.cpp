@@ -188,6 +188,10 @@ void Executor::declare(const VarDecl& variable) {
   if (const auto* parts = dyn_cast<DecompositionDecl>(&variable)) {
     for (const BindingDecl* binding : parts->bindings()) {
       if (const VarDecl* holder = binding->getHoldingVar()) declare(*holder);
+      if (binding->getBinding()) continue;
+      // In a template, nothing says yet which part it names.
+      const Sort sort = sort_of(ast_.DependentTy);
+      frame_->places[binding] = place_of({terms_.select(value, terms_.field(binding->getName()), sort)});
     }
   }
 }
