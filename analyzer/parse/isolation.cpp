@@ -34,8 +34,10 @@ bool run_isolated(llvm::function_ref<void()> work) {
   bool survived = false;
   llvm::thread(std::optional(stack_size), [&] {
     const stack_t alternate{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
-    sigaltstack(&alternate, nullptr);
+    stack_t previous{};
+ sigaltstack(&alternate, &previous);
     survived = llvm::CrashRecoveryContext().RunSafely(work);
+ sigaltstack(&previous, nullptr);
   }).join();
   return survived;
 }
