@@ -1,5 +1,6 @@
 #include "command/toolkit.hpp"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -12,12 +13,17 @@ namespace watchdog::lint {
 namespace {
 
 std::optional<Toolkit> read_toolkit(const std::string& directory) {
-  const auto header = llvm::MemoryBuffer::getFile(directory + "/cuda_runtime_api.h");
+  // A folder such as /usr/local/include may hold only links to the toolkit's headers.
+  const std::string file = canonical_path("cuda_runtime_api.h", directory);
+  const auto header = llvm::MemoryBuffer::getFile(file);
   if (!header) return std::nullopt;
   llvm::StringRef number = (*header)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
   unsigned version = 0;
   if (number.consumeInteger(10, version)) return std::nullopt;
-  return Toolkit{canonical_path(directory), version / 1000, version % 1000 / 10};
+  const std::string home = llvm::sys::path::parent_path(file).str();
+  // Where packages are linked together, as in conda or Nix, only the folder of links has all of the headers.
+  const bool is_whole = llvm::sys::fs::exists(home + "/crt/host_defines.h");
+  return Toolkit{is_whole ? home : canonical_path(directory), version / 1000, version % 1000 / 10};
 }
 
 }  // namespace

@@ -47,6 +47,16 @@ TEST_F(Translate, SkipsUnknownOptionsAndOtherToolsValues) {
   EXPECT_THAT(nvcc({"--from-the-future", "-Xptxas", "-DNOT_OURS", "-DA", "-I"}).macros, ElementsAre("-DA"));
 }
 
+TEST_F(Translate, FollowsLinksToTheToolkitsHeaders) {
+  project.write("cuda/include/crt/host_defines.h", "");
+  project.write("local/bin/nvcc", "");
+  std::filesystem::create_directory(project.path("local/include"));
+  std::filesystem::create_symlink(project.path("cuda/include/cuda_runtime_api.h"),
+                                  project.path("local/include/cuda_runtime_api.h"));
+  EXPECT_EQ(translate({project.path("local/bin/nvcc")}).value().toolkit.include_dir,
+            project.path("cuda/include"));
+}
+
 TEST_F(Translate, NeedsNoModuleMap) {
   EXPECT_EQ(translate({"clang++", "@CMakeFiles/a.dir/a.cpp.o.modmap"}, "a.cpp").value().error, "");
 }

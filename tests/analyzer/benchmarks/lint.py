@@ -9,6 +9,7 @@ import concurrent.futures
 import contextlib
 import json
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -33,6 +34,16 @@ def time_peer(entries, jobs):
     return time.perf_counter() - start
 
 
+def movable_text(source):
+    """The text, with the headers that lie beside it named by their whole paths."""
+
+    def whole_path(match):
+        header = source.parent / os.fsdecode(match[2])
+        return b'%s"%s"' % (match[1], bytes(header)) if header.is_file() else match[0]
+
+    return re.sub(rb'(#\s*include\s*)"([^"]+)"', whole_path, source.read_bytes())
+
+
 def write_database(entries, edited, scratch):
     """Returns the copies of the edited entries' files."""
     commands = [{"directory": e["directory"], "file": e["file"], "arguments": e["original"]} for e in entries]
@@ -41,8 +52,8 @@ def write_database(entries, edited, scratch):
         source = Path(entries[index]["file"])
         copy = scratch / str(index) / source.name
         copy.parent.mkdir()
-        copy.write_bytes(source.read_bytes())
-        commands[index].update(file=str(copy), arguments=[*entries[index]["original"], f"-I{source.parent}"])
+        copy.write_bytes(movable_text(source))
+        commands[index].update(file=str(copy))
         copies.append(copy)
     (scratch / "compile_commands.json").write_text(json.dumps(commands))
     return copies
