@@ -35,9 +35,9 @@ bool run_isolated(llvm::function_ref<void()> work) {
   llvm::thread(std::optional(stack_size), [&] {
     const stack_t alternate{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
     stack_t previous{};
- sigaltstack(&alternate, &previous);
+    sigaltstack(&alternate, &previous);
     survived = llvm::CrashRecoveryContext().RunSafely(work);
- sigaltstack(&previous, nullptr);
+    sigaltstack(&previous, nullptr);
   }).join();
   return survived;
 }
