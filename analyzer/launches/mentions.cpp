@@ -23,7 +23,10 @@ bool ends_a_call(StringRef text) {
     if (letter == '\\') {
       ++at;
     } else if (letter == '"' || letter == '\'') {
-      if (quote == 0 || quote == letter) quote ^= letter;
+      if (quote == 0)
+        quote = letter;
+      else if (quote == letter)
+        quote = 0;
     } else if (quote == 0) {
       if (letter == '#' || text.substr(at).starts_with("/*") || text.substr(at).starts_with("//"))
         return false;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
+#include <format>
 #include <list>
 #include <set>
 
@@ -124,7 +125,7 @@ std::vector<std::pair<const Unit*, unsigned>> Preambles::expect(std::vector<Plan
     if (added) dirs->second = library_search_path(part);
     std::erase_if(planned.includes, [&, &folders = dirs->second](const std::string& name) {
       return wraps_graphics_api(name) || llvm::none_of(folders, [&](const std::string& folder) {
-               return files_.status(folder + "/" + name).kind == FileKind::file;
+               return files_.status(std::format("{}/{}", folder, name)).kind == FileKind::file;
              });
     });
     llvm::sort(planned.includes);

@@ -1,6 +1,7 @@
 // The cache, shared preambles and shards may save time, and never change a result.
 #include <gmock/gmock.h>
 
+#include <format>
 #include <map>
 #include <random>
 #include <thread>
@@ -54,8 +55,9 @@ class Cache : public testing::Test, protected Project {
     std::vector<Strings> commands;
     for (const std::string name : {"a", "b", "c"}) {
       write(name + "/start.cu", "#include \"../shared.cuh\"\nvoid start_" + name + "() { k<<<1, 1>>>(); }\n");
-      write(name + "/main.cu",
-            "void start_" + name + "();\nint main() { start_" + name + "(); return cudaGetLastError(); }\n");
+      write(
+          name + "/main.cu",
+          std::format("void start_{0}();\nint main() {{ start_{0}(); return cudaGetLastError(); }}\n", name));
       write(name + "/spin.cu", spin);
       for (const char* file : {"/start.cu", "/main.cu", "/spin.cu"})
         commands.push_back({"nvcc", name + file});

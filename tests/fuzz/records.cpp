@@ -1,5 +1,6 @@
 #include <sys/mman.h>
 
+#include <format>
 #include <fstream>
 
 #include "common/measurements.hpp"
@@ -12,8 +13,9 @@ void try_input(const std::string& text) {
   const std::string kernel = R"({"launches":1,"max_ms":2,"grid":[1,1,1],"by_size":[[1,2]])";
   const std::string rest =
       R"(,"format_version":1,"refusals":{},"running":null,"fault":null,"gpus":[],"gaps":[])";
-  for (const std::string& record : {text, R"({"kernels":{"k":)" + kernel + text + "}}" + rest + "}",
-                                    R"({"kernels":{})" + rest + text + "}"}) {
+  for (const std::string& record :
+       {text, std::format(R"({{"kernels":{{"k":{}{}}}}}{}}})", kernel, text, rest),
+        std::format(R"({{"kernels":{{}}{}{}}})", rest, text)}) {
     std::ofstream(file) << record;
     try {
       const Measurements part = read_measurements(file);
