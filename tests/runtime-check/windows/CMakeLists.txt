@@ -12,7 +12,8 @@ set(GOOGLETEST_SOURCE_DIR /usr/src/googletest CACHE PATH "GoogleTest's sources")
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-add_link_options(-static)
+# As C++23, MinGW 12 defines type_info::operator== both inline and in its static library.
+add_link_options(-static LINKER:--allow-multiple-definition)
 add_compile_options(-Wa,-mbig-obj)
 find_package(Threads REQUIRED)
 add_subdirectory("${GOOGLETEST_SOURCE_DIR}" googletest EXCLUDE_FROM_ALL SYSTEM)
