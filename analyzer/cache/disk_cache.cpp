@@ -7,6 +7,7 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
+#include <z3.h>
 
 #include "model/files.hpp"
 
@@ -22,11 +23,12 @@ std::string checksum(llvm::StringRef content) {
   return llvm::formatv("{0:x-16}{1:x-16}", hash.high64, hash.low64);
 }
 
-/// What shapes every entry: this program, its Clang, and the variables from which Clang takes include paths.
+/// What shapes every entry: this program, its Clang and Z3, and the variables from which Clang takes include
+/// paths.
 std::string program_identity() {
   const auto program = llvm::MemoryBuffer::getFile(fs::getMainExecutable(nullptr, nullptr));
   std::vector<std::string> parts{checksum(program ? (*program)->getBuffer() : ""),
-                                 clang::getClangFullVersion()};
+                                 clang::getClangFullVersion(), Z3_get_full_version()};
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     parts.push_back(llvm::sys::Process::GetEnv(variable).value_or(""));
   return digest(parts);

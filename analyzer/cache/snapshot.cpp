@@ -54,6 +54,7 @@ Snapshot::File& Snapshot::look_up(llvm::StringRef path) {
   } else if (S_ISREG(found.st_mode)) {
     file.status = {FileKind::file, id, static_cast<std::uint64_t>(found.st_size)};
     file.stamp = stamp_of(found);
+    file.changed = found.st_ctim.tv_sec;
   }
   return file;
 }
@@ -98,8 +99,11 @@ Input Snapshot::describe(llvm::StringRef path, bool with_text) {
 
 Inputs Snapshot::describe_all() {
   constexpr std::uint64_t hash_of_no_text = 2;
+  auto entries = llvm::to_vector(llvm::make_pointer_range(files_));
+  // What changed last is the likeliest to change next, and a check stops at the first difference.
+  std::ranges::sort(entries, std::greater(), [](const auto* entry) { return entry->second.changed; });
   Inputs inputs;
-  for (const auto& [path, file] : files_)
+  for (const auto& [path, file] : llvm::make_pointee_range(entries))
     inputs.push_back(file.stamp != 0 ? Input{path.str(), FileKind::file, hash_of_no_text, file.stamp}
                                      : describe(path, true));
   return inputs;

@@ -64,6 +64,7 @@ class Snapshot {
   struct File {
     Status status;
     std::uint64_t stamp = 0;
+    std::time_t changed = 0;
     std::once_flag was_read;
     std::unique_ptr<llvm::MemoryBuffer> text;
     std::error_code error;

@@ -1,6 +1,8 @@
 // The steps of a function's flow graph.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <compare>
 #include <cstdint>
 #include <vector>
@@ -117,10 +119,10 @@ struct Step {
   Position at;
   Slot target = no_slot;
   std::vector<Slot> values;
-  std::vector<Edge> next;
+  llvm::SmallVector<Edge, 2> next;
 
   /// Indices into `LaunchFacts::callees`.
-  std::vector<int> callees;
+  llvm::SmallVector<int, 2> callees;
   Dispatch dispatch = Dispatch::direct;
   std::vector<Argument> arguments;
   /// For a launch or a wait in the project's own code, an index into `LaunchFacts::sites`.

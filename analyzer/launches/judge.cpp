@@ -1,5 +1,8 @@
 #include "launches/judge.hpp"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Support/Parallel.h>
+
 #include "fix/plan.hpp"
 #include "launches/cuda_api.hpp"
 #include "launches/mentions.hpp"
@@ -84,17 +87,26 @@ Verdicts judge(const ProjectFacts& project, const Settings& settings, Program& p
 std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Questions& questions,
                                            IncludeGraph& includes) {
   const llvm::StringSet<> sources = sources_with_sites(project);
-  llvm::StringMap<Answers> answers;
+  llvm::MapVector<llvm::StringRef, Answers> answers;
+  for (const auto& [unit, facts] : llvm::zip(project.units, project.facts)) {
+    if (facts) continue;
+    for (const std::string& file : includes.files_of(unit)) answers.try_emplace(file);
+  }
+  if (!questions.definitions.empty() || !questions.uses.empty()) {
+    const Mentions mentions(questions);
+    llvm::parallelForEach(answers,
+                          [&](auto& entry) { entry.second = mentions.find_in(includes.text(entry.first)); });
+  }
+
   std::vector<std::size_t> defining;
   std::vector<std::size_t> calling;
   for (const auto& [index, unit] : llvm::enumerate(project.units)) {
     if (project.facts[index]) continue;
     Answers found;
     for (const std::string& file : includes.files_of(unit)) {
-      const auto [entry, added] = answers.try_emplace(file);
-      if (added) entry->second = find_answers(includes.text(file), questions);
-      found.has_definition |= entry->second.has_definition;
-      found.has_use |= entry->second.has_use || sources.contains(file);
+      const Answers in_file = answers.lookup(file);
+      found.has_definition |= in_file.has_definition;
+      found.has_use |= in_file.has_use || sources.contains(file);
     }
     if (found.has_definition) defining.push_back(index);
     if (found.has_use) calling.push_back(index);

@@ -1,6 +1,7 @@
 #include "launches/mentions.hpp"
 
 #include <clang/Basic/CharInfo.h>
+#include <llvm/Support/Endian.h>
 
 #include <algorithm>
 #include <array>
@@ -33,40 +34,6 @@ bool ends_a_call(StringRef text) {
       depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
       if (depth == 0) return text.substr(at + 1).starts_with(";");
     }
-  }
-  return false;
-}
-
-/// A quick test that spares most files the lexer.
-bool may_answer(StringRef text, const Questions& questions) {
-  const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
-  // Nearly every position is ruled out by a hash of the few letters that end there.
-  const std::array lists{&questions.definitions, &questions.uses};
-  std::size_t width = 4;
-  for (const auto* words : lists) {
-    for (const StringRef word : words->keys()) width = std::clamp<std::size_t>(word.size(), 1, width);
-  }
-  const auto shift_in = [width](std::uint32_t window, char letter) {
-    return (window << 8U) | (std::uint32_t{static_cast<unsigned char>(letter)} << (32 - (8 * width)));
-  };
-  const auto slot = [](std::uint32_t window) { return (window * 0x9E3779B1U) >> 18U; };
-  std::array<bool, 1U << 14U> starts_a_word{};
-  for (const auto* words : lists) {
-    for (const StringRef word : words->keys())
-      starts_a_word[slot(std::ranges::fold_left(word.take_front(width), 0U, shift_in))] = true;
-  }
-
-  text.consume_front("\xEF\xBB\xBF");
-  std::uint32_t window = 0;
-  for (std::size_t end = 1; end <= text.size(); ++end) {
-    window = shift_in(window, text[end - 1]);
-    if (!starts_a_word[slot(window)] || end < width || (end > width && is_letter(text[end - width - 1])))
-      continue;
-    const StringRef rest = text.drop_front(end - width);
-    const StringRef word = rest.take_while(is_letter);
-    if (questions.uses.contains(word) ||
-        (questions.definitions.contains(word) && !ends_a_call(rest.drop_front(word.size()))))
-      return true;
   }
   return false;
 }
@@ -107,14 +74,48 @@ Sequel sequel_of(Tokens after_name, bool is_operator) {
 
 }  // namespace
 
-Answers find_answers(StringRef text, const Questions& questions) {
+Mentions::Mentions(const Questions& questions) : questions_(questions) {
+  const std::array lists{&questions.definitions, &questions.uses};
+  for (const auto* words : lists) {
+    for (const StringRef word : words->keys()) width_ = std::clamp<std::size_t>(word.size(), 1, width_);
+  }
+  for (const auto* words : lists) {
+    for (const StringRef word : words->keys()) starts_a_word_[slot_of(word)] = true;
+  }
+}
+
+std::size_t Mentions::slot_of(StringRef text) const {
+  std::uint64_t letters = 0;
+  if (text.size() >= sizeof letters)
+    letters = llvm::support::endian::read64le(text.data());
+  else
+    for (const unsigned char letter : llvm::reverse(text)) letters = (letters << 8U) | letter;
+  return ((letters << (64 - (8 * width_))) * 0x9E3779B97F4A7C15U) >> (64 - slot_bits);
+}
+
+bool Mentions::may_answer(StringRef text) const {
+  const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
+  text.consume_front("\xEF\xBB\xBF");
+  for (StringRef rest = text; !rest.empty(); rest = rest.drop_front()) {
+    if (!starts_a_word_[slot_of(rest)] ||
+        (rest.begin() != text.begin() && is_letter(*std::prev(rest.begin()))))
+      continue;
+    const StringRef word = rest.take_while(is_letter);
+    if (questions_.uses.contains(word) ||
+        (questions_.definitions.contains(word) && !ends_a_call(rest.drop_front(word.size()))))
+      return true;
+  }
+  return false;
+}
+
+Answers Mentions::find_in(StringRef text) const {
   Answers answers;
-  if (!may_answer(text, questions)) return answers;
+  if (!may_answer(text)) return answers;
   const std::vector<Token> all = tokenize(text);
   const Tokens tokens = all;
   for (const auto& [index, token] : llvm::enumerate(tokens)) {
-    const bool wants_definition = token.is_word && questions.definitions.contains(token.text);
-    const bool wants_use = token.is_word && questions.uses.contains(token.text);
+    const bool wants_definition = token.is_word && questions_.definitions.contains(token.text);
+    const bool wants_use = token.is_word && questions_.uses.contains(token.text);
     if (!wants_definition && !wants_use) continue;
     const Sequel sequel = sequel_of(tokens.drop_front(index + 1), token.text == "operator");
     const bool is_prototype =

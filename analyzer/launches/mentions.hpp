@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <array>
+
 #include "launches/program.hpp"
 
 namespace watchdog::lint {
@@ -13,8 +15,24 @@ struct Answers {
   bool has_use = false;
 };
 
-/// Errs towards yes, except where a macro puts the function's name together. A null character must
-/// follow `text`.
-Answers find_answers(llvm::StringRef text, const Questions& questions);
+class Mentions {
+ public:
+  explicit Mentions(const Questions& questions);
+
+  /// Errs towards yes, except where a macro puts the function's name together. A null character must
+  /// follow `text`.
+  Answers find_in(llvm::StringRef text) const;
+
+ private:
+  /// A quick test that spares most files the lexer.
+  bool may_answer(llvm::StringRef text) const;
+  /// A hash of the first `width_` letters, which rules out nearly every position in a file.
+  std::size_t slot_of(llvm::StringRef text) const;
+
+  static constexpr unsigned slot_bits = 14;
+  const Questions& questions_;
+  std::size_t width_ = sizeof(std::uint64_t);
+  std::array<bool, 1U << slot_bits> starts_a_word_{};
+};
 
 }  // namespace watchdog::lint

@@ -22,6 +22,12 @@ bool comes_too_soon(const Step& step, const PathState& state) {
 
 }  // namespace
 
+std::size_t Paths::Hash::operator()(const PathNode& node) const {
+  const PathState& state = node.state;
+  return llvm::hash_combine(node.place.function, node.place.step, node.context, state.status, state.wait,
+                            state.flags.yes, state.flags.no);
+}
+
 NodeId Paths::explore(const PathNode& start) {
   const NodeId id = add(start);
   for (; expanded_ < size(); ++expanded_) expand(expanded_);

@@ -5,6 +5,8 @@
 #pragma once
 
 #include <map>
+#include <memory_resource>
+#include <unordered_map>
 #include <vector>
 
 #include "launches/program.hpp"
@@ -37,9 +39,12 @@ class Paths {
 
   NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
   const PathNode& node(NodeId id) const { return *nodes_[id]; }
-  const std::vector<NodeId>& next(NodeId id) const { return next_[id]; }
+  llvm::ArrayRef<NodeId> next(NodeId id) const { return next_[id]; }
 
  private:
+  struct Hash {
+    std::size_t operator()(const PathNode& node) const;
+  };
   struct Context {
     std::vector<NodeId> calls;
     std::vector<NodeId> exits;
@@ -57,9 +62,10 @@ class Paths {
 
   Program& program_;
   const Settings& settings_;
-  std::map<PathNode, NodeId> ids_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<PathNode, NodeId, Hash> ids_{&memory_};
   std::vector<const PathNode*> nodes_;
-  std::vector<std::vector<NodeId>> next_;
+  std::vector<llvm::SmallVector<NodeId, 2>> next_;
   NodeId expanded_ = 0;
   std::map<std::pair<FunctionId, PathState>, int> context_ids_;
   std::vector<Context> contexts_;

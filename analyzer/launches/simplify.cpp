@@ -51,6 +51,37 @@ void drop_idle_slots(std::vector<Step>& steps, unsigned parameters) {
     if (step.target >= first_temporary_slot && !taken.contains(step.target)) step.target = no_slot;
 }
 
+/// Makes idle steps of the branches that decide nothing: all their ways meet again with nothing done, or
+/// abort.
+class BranchMerger {
+ public:
+  explicit BranchMerger(std::vector<Step>& steps) : steps_(steps), sequels_(steps.size()) {
+    for (unsigned index = 0; index < steps.size(); ++index) sequel_of(index);
+  }
+
+ private:
+  /// The first step from `index` on that does or decides something.
+  unsigned sequel_of(unsigned index) {
+    Step& step = steps_[index];
+    if (index <= exit_step || step.action != Action::nothing || step.doomed) return index;
+    if (sequels_[index]) return *sequels_[index];
+    sequels_[index] = index;
+    std::optional<unsigned> common;
+    for (const Edge& edge : step.next) {
+      if (step.flag == none && steps_[edge.to].doomed) continue;
+      const unsigned sequel = sequel_of(edge.to);
+      if (edge.on_failure || edge.skips_loop || common.value_or(sequel) != sequel) return index;
+      common = sequel;
+    }
+    if (!common) return index;
+    step.next = {{*common}};
+    return *(sequels_[index] = common);
+  }
+
+  std::vector<Step>& steps_;
+  std::vector<std::optional<unsigned>> sequels_;
+};
+
 std::vector<unsigned> drop_idle_steps(std::vector<Step>& steps) {
   const auto is_idle = [&](unsigned index) {
     return index > exit_step && steps[index].action == Action::nothing && steps[index].next.size() == 1;
@@ -130,6 +161,7 @@ std::vector<std::vector<unsigned>> predecessors_in(const std::vector<Step>& step
 std::vector<unsigned> simplify(std::vector<Step>& steps, unsigned parameters) {
   drop_idle_slots(steps, parameters);
   find_doomed_steps(steps);
+  BranchMerger{steps};
   std::vector<unsigned> kept = drop_idle_steps(steps);
   find_known_flags(steps);
   return kept;

@@ -1,6 +1,8 @@
 // Where one status is at one point of a path, and what each step does to it.
 #pragma once
 
+#include <llvm/ADT/Hashing.h>
+
 #include <array>
 #include <cstdint>
 
@@ -18,6 +20,9 @@ class Holders {
   bool has_any(const std::vector<Slot>& slots) const;
   bool empty() const { return slots_.front() == no_slot; }
   auto operator<=>(const Holders&) const = default;
+  friend llvm::hash_code hash_value(const Holders& holders) {
+    return llvm::hash_combine_range(holders.slots_);
+  }
 
  private:
   /// Descending, so that the free ones come last.

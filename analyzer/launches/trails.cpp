@@ -26,7 +26,7 @@ Grade grade_of(const PathNode& end) {
 // Searches backwards from the ends, the worst first, so that each node is visited once.
 Trails::Trails(const Program& program, const Paths& paths)
     : program_(program), paths_(paths), labels_(paths.size()) {
-  std::vector<std::vector<NodeId>> before(paths.size());
+  std::vector<llvm::SmallVector<NodeId, 2>> before(paths.size());
   std::map<Grade, std::vector<NodeId>, std::greater<>> ends;
   for (NodeId id = 0; id < paths.size(); ++id) {
     for (const NodeId next : paths.next(id)) before[next].push_back(id);

@@ -17,6 +17,7 @@ target_sources(
           prover/assumptions.cpp
           prover/counters.cpp
           prover/invariants.cpp
+          prover/known_answers.cpp
           prover/prover.cpp
           prover/ranking.cpp
           prover/real_counters.cpp

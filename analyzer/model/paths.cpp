@@ -1,19 +1,65 @@
 #include "model/paths.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+
+#include <mutex>
 
 namespace watchdog::lint {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
+namespace {
+
+std::mutex memory_mutex;
+unsigned memory_users = 0;
+llvm::StringMap<std::string> known_paths;
+
+/// Empty if there is nothing at `absolute`.
+std::string ask_system(llvm::StringRef absolute) {
+  llvm::SmallString<256> real;
+  return fs::real_path(absolute, real) ? "" : std::string(real);
+}
+
+/// The system would look at every folder on the way, each time.
+const std::string& recall(llvm::StringRef absolute) {
+  const auto [entry, added] = known_paths.try_emplace(absolute);
+  std::string& real = entry->second;
+  if (!added) return real;
+  const auto [folder, name] = absolute.rsplit('/');
+  if (folder.empty() || llvm::is_contained({"", ".", ".."}, name)) return real = ask_system(absolute);
+  fs::file_status status;
+  if (fs::status(absolute, status, /*follow=*/false)) return real;
+  const std::string& above = recall(folder);
+  return real = fs::is_symlink_file(status) || above.size() < 2 ? ask_system(absolute)
+                                                                : above + '/' + name.str();
+}
+
+std::string real_path(llvm::StringRef absolute) {
+  const std::scoped_lock lock(memory_mutex);
+  return memory_users > 0 ? recall(absolute) : ask_system(absolute);
+}
+
+}  // namespace
+
+PathMemory::PathMemory() {
+  const std::scoped_lock lock(memory_mutex);
+  ++memory_users;
+}
+
+PathMemory::~PathMemory() {
+  const std::scoped_lock lock(memory_mutex);
+  --memory_users;
+  known_paths.clear();
+}
+
 std::string canonical_path(llvm::StringRef name, llvm::StringRef base) {
   llvm::SmallString<256> absolute(path::is_absolute(name) ? "" : base);
   path::append(absolute, name);
-  llvm::SmallString<256> real;
-  if (!fs::make_absolute(absolute) && !fs::real_path(absolute, real)) return std::string(real);
+  if (std::string real = fs::make_absolute(absolute) ? "" : real_path(absolute); !real.empty()) return real;
   path::remove_dots(absolute, /*remove_dot_dot=*/true);
   return std::string(absolute);
 }

@@ -9,6 +9,15 @@ namespace watchdog::lint {
 /// The one spelling of a path: absolute (from `base`, or else the working directory) and free of links.
 std::string canonical_path(llvm::StringRef path, llvm::StringRef base = {});
 
+/// While one of these lives, `canonical_path` resolves each path once, and may miss a link that changes.
+class PathMemory {
+ public:
+  PathMemory();
+  ~PathMemory();
+  PathMemory(const PathMemory&) = delete;
+  PathMemory& operator=(const PathMemory&) = delete;
+};
+
 /// Whether `path` is `directory` or lies below it. Both are canonical.
 bool is_within(llvm::StringRef path, llvm::StringRef directory);
 

@@ -15,7 +15,6 @@
 #include "model/embedded.hpp"
 #include "model/paths.hpp"
 #include "parse/search_path.hpp"
-#include "parse/source_files.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -164,24 +163,18 @@ void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit) {
 
 void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FrontendAction& action,
                   clang::DiagnosticConsumer& errors, Trace& trace, const MemoryFiles& extra) {
-  const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  const auto add = [&](const char* name, llvm::StringRef content) {
-    memory->addFileNoOwn(memory_dir + "/" + name, 0, llvm::MemoryBufferRef(content, name));
-  };
-  for (const char* name : {"nvcc.h", "clang.h", "legacy.h"}) add(name, embedded_file(name));
-  add("headers", extra.headers);
+  llvm::StringMap<llvm::StringRef> memory{{"headers", extra.headers}};
+  for (const char* name : {"nvcc.h", "clang.h", "legacy.h"}) memory[name] = embedded_file(name);
   if (!extra.precompiled.empty()) {
-    add("precompiled", extra.precompiled);
+    memory["precompiled"] = extra.precompiled;
     clang::PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
     preprocessor.ImplicitPCHInclude = memory_dir + "/precompiled";
     // Preambles checks it, and allows more differences than Clang would.
     preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   }
-  const auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(source_files(trace));
-  files->pushOverlay(memory);
 
   clang::CompilerInstance compiler(std::move(invocation));
-  compiler.setVirtualFileSystem(files);
+  compiler.setVirtualFileSystem(source_files(trace, std::move(memory)));
   compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
   compiler.ExecuteAction(action);
 }

@@ -8,11 +8,9 @@
 
 #include "cache/trace.hpp"
 #include "model/unit.hpp"
+#include "parse/source_files.hpp"
 
 namespace watchdog::lint {
-
-/// The folder of the files that exist only in memory: the preludes, and those of `MemoryFiles`.
-inline const std::string memory_dir = "/watchdog-lint";
 
 /// The options for a pass with __CUDA_ARCH__ as `arch`, or undefined if that is 0. No prelude is included.
 /// Null if Clang rejects the unit's flags.

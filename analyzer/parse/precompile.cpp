@@ -122,9 +122,13 @@ class Writer : public clang::PCHGenerator {
       result_.index.identifiers.push_back(word_of(entry.first()));
     // Each parse would load all of these, to look for calls across execution spaces.
     compiler_.getSema().DeclsToCheckForDeferredDiags.clear();
+    if (getDiagnostics().hasFatalErrorOccurred()) return;
+    // And it would copy the state of every warning for each of the libraries' diagnostic pragmas.
+    getDiagnostics().Reset();
+    clang::ProcessWarningOptions(getDiagnostics(), compiler_.getDiagnosticOpts(),
+                                 compiler_.getVirtualFileSystem());
     PCHGenerator::HandleTranslationUnit(ast);
-    if (hasEmittedPCH() && !getDiagnostics().hasFatalErrorOccurred())
-      result_.bytes.assign(getPCH().begin(), getPCH().end());
+    if (hasEmittedPCH()) result_.bytes.assign(getPCH().begin(), getPCH().end());
   }
 
  private:

@@ -8,36 +8,33 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace vfs = llvm::vfs;
 
-class SourceFile : public vfs::File {
+using Buffer = llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>;
+
+class File : public vfs::File {
  public:
-  SourceFile(Trace& trace, std::string path, vfs::Status status)
-      : trace_(trace), path_(std::move(path)), status_(std::move(status)) {}
+  File(vfs::Status status, std::function<Buffer(const std::string&)> read)
+      : status_(std::move(status)), read_(std::move(read)) {}
 
   llvm::ErrorOr<vfs::Status> status() override { return status_; }
   std::error_code close() override { return {}; }
-
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine& name, int64_t /*size*/,
-                                                               bool /*terminated*/,
-                                                               bool /*is_volatile*/) override {
-    const llvm::ErrorOr<llvm::StringRef> text = trace_.read(path_);
-    if (!text) return text.getError();
-    if (const std::optional<std::string> repaired = repair_source(*text))
-      return llvm::MemoryBuffer::getMemBufferCopy(*repaired, name);
-    return llvm::MemoryBuffer::getMemBuffer(*text, name.str());
+  Buffer getBuffer(const llvm::Twine& name, int64_t /*size*/, bool /*terminated*/,
+                   bool /*is_volatile*/) override {
+    return read_(name.str());
   }
 
  private:
-  Trace& trace_;
-  std::string path_;
   vfs::Status status_;
+  std::function<Buffer(const std::string&)> read_;
 };
 
+/// LLVM's InMemoryFileSystem is not used, since it would hash all of a precompiled header for each pass.
 class SourceFiles : public vfs::ProxyFileSystem {
  public:
-  explicit SourceFiles(Trace& trace) : ProxyFileSystem(vfs::getRealFileSystem()), trace_(trace) {}
+  SourceFiles(Trace& trace, llvm::StringMap<llvm::StringRef> memory)
+      : ProxyFileSystem(vfs::getRealFileSystem()), trace_(trace), memory_(std::move(memory)) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
-    const Snapshot::Status found = trace_.status(absolute(path));
+    const Snapshot::Status found = look_up(absolute(path));
     if (found.kind == FileKind::missing) return std::errc::no_such_file_or_directory;
     const auto type =
         found.kind == FileKind::folder ? fs::file_type::directory_file : fs::file_type::regular_file;
@@ -50,7 +47,7 @@ class SourceFiles : public vfs::ProxyFileSystem {
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine& path) override {
     const llvm::ErrorOr<vfs::Status> found = status(path);
     if (!found) return found.getError();
-    return std::make_unique<SourceFile>(trace_, absolute(path), *found);
+    return std::make_unique<File>(*found, std::bind_front(&SourceFiles::read, this, absolute(path)));
   }
 
  private:
@@ -61,13 +58,37 @@ class SourceFiles : public vfs::ProxyFileSystem {
     return std::string(whole);
   }
 
+  const llvm::StringRef* in_memory(llvm::StringRef path) const {
+    const auto [folder, name] = path.rsplit('/');
+    const auto found = folder == memory_dir ? memory_.find(name) : memory_.end();
+    return found == memory_.end() ? nullptr : &found->second;
+  }
+
+  Snapshot::Status look_up(const std::string& path) {
+    const llvm::StringRef* text = in_memory(path);
+    if (!text && path != memory_dir) return trace_.status(path);
+    const fs::UniqueID id(std::numeric_limits<std::uint64_t>::max(), llvm::hash_value(path));
+    return {text ? FileKind::file : FileKind::folder, id, text ? text->size() : 0};
+  }
+
+  Buffer read(const std::string& path, const std::string& name) {
+    if (const llvm::StringRef* text = in_memory(path)) return llvm::MemoryBuffer::getMemBuffer(*text, name);
+    const llvm::ErrorOr<llvm::StringRef> text = trace_.read(path);
+    if (!text) return text.getError();
+    if (const std::optional<std::string> repaired = repair_source(*text))
+      return llvm::MemoryBuffer::getMemBufferCopy(*repaired, name);
+    return llvm::MemoryBuffer::getMemBuffer(*text, name);
+  }
+
   Trace& trace_;
+  llvm::StringMap<llvm::StringRef> memory_;
 };
 
 }  // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(Trace& trace) {
-  return llvm::makeIntrusiveRefCnt<SourceFiles>(trace);
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(Trace& trace,
+                                                       llvm::StringMap<llvm::StringRef> memory) {
+  return llvm::makeIntrusiveRefCnt<SourceFiles>(trace, std::move(memory));
 }
 
 }  // namespace watchdog::lint

@@ -6,7 +6,12 @@
 
 namespace watchdog::lint {
 
-/// The file system that Clang sees: `trace`'s files, with repair_source applied to all that is read.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> source_files(Trace& trace);
+/// The folder of the files that exist only in memory.
+inline const std::string memory_dir = "/watchdog-lint";
+
+/// The file system that Clang sees: `trace`'s files, with repair_source applied to all that is read, and in
+/// `memory_dir` those of `memory`, by name. A NUL has to follow each of these.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> source_files(Trace& trace,
+                                                             llvm::StringMap<llvm::StringRef> memory);
 
 }  // namespace watchdog::lint

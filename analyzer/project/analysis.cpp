@@ -10,8 +10,8 @@
 #include "cache/members.hpp"
 #include "launches/judge.hpp"
 #include "loops/join.hpp"
+#include "model/paths.hpp"
 #include "model/usage_error.hpp"
-
 #include "project/settings_file.hpp"
 #include "report/suppressions.hpp"
 
@@ -170,6 +170,7 @@ class Analysis {
   }
 
   const Settings& settings_;
+  PathMemory paths_;
   Snapshot snapshot_;
   IncludeGraph includes_;
   Selection selection_;

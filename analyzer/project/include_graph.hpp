@@ -26,8 +26,8 @@ class IncludeGraph {
   const Reach& reach_of(const Unit& unit);
   const std::vector<std::string>& files_of(const Unit& unit) { return reach_of(unit).files; }
 
-  /// Empty if the file cannot be read.
-  llvm::StringRef text(const std::string& path) { return files_.text(path); }
+  /// Empty if the file cannot be read. Any thread may ask.
+  llvm::StringRef text(llvm::StringRef path) { return files_.text(path); }
 
  private:
   struct Include {

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/ThreadPool.h>
 
+#include "loops/prover/known_answers.hpp"
 #include "parse/read_unit.hpp"
 
 namespace watchdog::lint {
@@ -9,6 +10,8 @@ namespace {
 
 constexpr std::uint64_t max_results_size = std::uint64_t{512} << 20;
 constexpr std::uint64_t max_preambles_size = std::uint64_t{1536} << 20;
+
+constexpr const char* answers_key = "solver answers";
 
 std::string below(const std::string& cache_dir, const char* name) {
   return cache_dir.empty() ? "" : cache_dir + "/" + name;
@@ -29,6 +32,7 @@ UnitReader::UnitReader(const Settings& settings, const Resources& resources, Sna
 
 UnitReader::~UnitReader() {
   if (needed_ == 0) return;
+  if (const std::optional<std::string> answers = export_answers()) result_cache_.write(answers_key, *answers);
   result_cache_.prune();
   preamble_cache_.prune();
 }
@@ -43,6 +47,10 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   }
   pool.wait();
   std::erase_if(wanted, [&](std::size_t index) { return facts[index].has_value(); });
+
+  if (wanted.empty()) return;
+  if (const auto answers = needed_ == 0 ? result_cache_.read(answers_key) : std::nullopt)
+    import_answers(answers->content);
 
   std::vector<PlannedUnit> plan;
   std::map<std::size_t, std::size_t> sizes;
@@ -75,6 +83,8 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
       if (resources_.progress) resources_.progress(++done_, needed_);
     });
   }
+  // The other units will be searched for callers and checks, and this thread has nothing else to do.
+  for (const Unit& unit : units) includes_.reach_of(unit);
   pool.wait();
 }
 

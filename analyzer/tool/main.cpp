@@ -1,5 +1,7 @@
+#include <llvm/Support/Parallel.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
+#include <malloc.h>
 
 #include "fix/apply.hpp"
 #include "lsp/server.hpp"
@@ -59,6 +61,7 @@ ExitCode exit_code(const Report& report, const std::string& fail_on) {
 }
 
 ExitCode run(CommandLine line) {
+  llvm::parallel::strategy = llvm::hardware_concurrency(line.resources.jobs);
   if (line.lsp)
     return serve(line.request, line.resources, std::bind_front(settings_for, line)) ? clean : has_findings;
   llvm::errs().enable_colors(wants_colors(llvm::errs()));
@@ -87,6 +90,8 @@ ExitCode run(CommandLine line) {
 
 int main(int argc, char** argv) {
   using namespace watchdog::lint;
+  // Clang's threads would otherwise grow their heaps a page at a time, with a system call for each.
+  mallopt(M_TOP_PAD, 64 << 20);
   try {
     auto parsed = parse_command_line({argv + 1, argv + argc});
     if (auto* line = std::get_if<CommandLine>(&parsed)) return run(std::move(*line));

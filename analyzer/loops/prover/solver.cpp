@@ -1,11 +1,10 @@
 #include "loops/prover/solver.hpp"
 
 #include <llvm/ADT/SmallPtrSet.h>
-#include <llvm/ADT/StringMap.h>
+
 #include <z3++.h>
 
-#include <mutex>
-
+#include "loops/prover/known_answers.hpp"
 #include "loops/prover/smt.hpp"
 
 namespace watchdog::lint {
@@ -43,17 +42,12 @@ z3::check_result ask_z3(const std::string& text) {
   return check(unused, text, steps_for_a_question);
 }
 
-/// Loops come in few shapes, so most questions have been asked before, in some file.
-z3::check_result answer(const std::string& text) {
-  static std::mutex mutex;
-  static llvm::StringMap<z3::check_result> answers;
-  std::unique_lock lock(mutex);
-  if (const auto known = answers.find(text); known != answers.end()) return known->second;
-  lock.unlock();
-  const z3::check_result result = ask_z3(text);
-
-  lock.lock();
-  return answers[text] = result;
+Satisfiable answer(const std::string& text) {
+  return recall_or_ask(text, [&] {
+    const z3::check_result result = ask_z3(text);
+    if (result == z3::unknown) return Satisfiable::unknown;
+    return result == z3::sat ? Satisfiable::yes : Satisfiable::no;
+  });
 }
 
 }  // namespace
@@ -84,17 +78,17 @@ bool Solver::refutes(Term condition) {
   }
   --questions_left_;
   const std::optional<std::string> integers = to_smt(condition, Theory::integers);
-  z3::check_result result = integers ? answer(*integers) : z3::unknown;
-  const bool tries_bits = result != z3::unsat && use_bits && bit_questions_left_ > 0;
+  Satisfiable result = integers ? answer(*integers) : Satisfiable::unknown;
+  const bool tries_bits = result != Satisfiable::no && use_bits && bit_questions_left_ > 0;
   if (const std::optional<std::string> bits = tries_bits ? to_smt(condition, Theory::bits) : std::nullopt) {
     result = answer(*bits);
     ran_out_ |= --bit_questions_left_ == 0;
   }
-  if (result == z3::unknown) {
+  if (result == Satisfiable::unknown) {
     ran_out_ = true;
     --open_questions_left_;
   }
-  return result == z3::unsat;
+  return result == Satisfiable::no;
 }
 
 bool Solver::contradicts(Term premise, Term claim) {

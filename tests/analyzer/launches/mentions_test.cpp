@@ -5,7 +5,9 @@
 namespace watchdog::lint::test {
 namespace {
 
-Answers answers_in(const char* text) { return find_answers(text, {.definitions = {"run"}, .uses = {"run"}}); }
+Answers answers_in(const char* text) {
+  return Mentions({.definitions = {"run"}, .uses = {"run"}}).find_in(text);
+}
 
 TEST(Mentions, PrototypesAndCommentsAnswerNothing) {
   for (const char* text :
