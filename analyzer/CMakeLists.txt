@@ -40,9 +40,12 @@ add_library(
   parse/error_log.cpp
   parse/execution_space.cpp
   parse/functions.cpp
+  parse/heads.cpp
   parse/isolation.cpp
+  parse/observer.cpp
   parse/pass.cpp
   parse/precompile.cpp
+  parse/precompile_head.cpp
   parse/preambles.cpp
   parse/read_unit.cpp
   parse/source_files.cpp

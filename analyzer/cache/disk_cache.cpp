@@ -57,14 +57,17 @@ std::optional<DiskCache::Entry> DiskCache::read(const std::string& key) const {
     if (!file) continue;
     const llvm::StringRef whole = (*file)->getBuffer();
     const llvm::StringRef content = whole.substr(checksum_size);
-    if (whole.take_front(checksum_size) == checksum(content)) return Entry{std::move(*file), content};
+    if (whole.take_front(checksum_size) == checksum(content))
+      return Entry{std::move(*file), content, whole.take_front(checksum_size)};
   }
   return std::nullopt;
 }
 
-void DiskCache::write(const std::string& key, llvm::StringRef content) const {
-  if (!keeps_entries() || fs::create_directories(directory_)) return;
-  std::ignore = replace_file(path_of(directory_, key), {checksum(content), content});
+std::string DiskCache::write(const std::string& key, llvm::StringRef content) const {
+  std::string sum = checksum(content);
+  if (keeps_entries() && !fs::create_directories(directory_))
+    std::ignore = replace_file(path_of(directory_, key), {sum, content});
+  return sum;
 }
 
 void DiskCache::prune() const {

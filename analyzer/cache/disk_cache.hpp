@@ -24,9 +24,12 @@ class DiskCache {
     std::unique_ptr<llvm::MemoryBuffer> file;
     /// Followed by a NUL, and aligned as Clang needs a precompiled header to be.
     llvm::StringRef content;
+
+    llvm::StringRef checksum;
   };
   std::optional<Entry> read(const std::string& key) const;
-  void write(const std::string& key, llvm::StringRef content) const;
+  /// Returns the checksum of the content.
+  std::string write(const std::string& key, llvm::StringRef content) const;
   bool keeps_entries() const { return !directory_.empty(); }
 
   /// Drops the entries used longest ago, down to the size cap.

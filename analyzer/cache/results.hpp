@@ -22,6 +22,8 @@ class Results {
       : cache_(cache), files_(files), settings_(settings) {}
 
   std::optional<UnitFacts> find(const Unit& unit, Purpose purpose);
+  /// Whether the unit was read in full before, and nothing but its own file has changed since.
+  bool is_being_edited(const Unit& unit);
   void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);
 
   /// The report of a whole run, by what was asked. It holds until any file that the run looked at is touched.

@@ -20,6 +20,11 @@ class Trace {
     return files_.read(path);
   }
 
+  /// Notes the looks that another result was made from.
+  void adopt(const Inputs& inputs) {
+    for (const Input& input : inputs) note(input.path, input.hash != 0);
+  }
+
   /// Adds inputs that many results have in common. They have to outlast the run's result cache.
   void share(const Inputs& inputs) { shared_.insert(&inputs); }
 

@@ -65,9 +65,9 @@ void add_result_of(const FunctionDecl& getter, const PassContext& pass, LaunchFa
 
 }  // namespace
 
-void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
+void collect_launches(const ParsedUnit& unit, Preprocessor& preprocessor, LaunchFacts& facts) {
   Survey survey(unit);
-  DebugCode debug(preprocessor_, sources_, survey.readers());
+  DebugCode debug(preprocessor, unit.files, survey.readers());
   // A helper may consist of nothing but a check that this build leaves out.
   llvm::DenseMap<const FunctionDecl*, std::vector<DebugCheck>> debug_checks;
   for (const FunctionDecl* function : survey.definitions()) {
@@ -77,9 +77,9 @@ void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
       survey.include(*function);
   }
 
-  Tables tables(sources_, facts);
+  Tables tables(unit.sources, facts);
   const PassContext pass{unit, survey, debug, tables};
-  FixCollector fixes(preprocessor_, pass, facts);
+  FixCollector fixes(preprocessor, pass, facts);
   std::map<std::pair<Position, Action>, int> sites;
   for (const FunctionDecl* function : survey.definitions()) {
     const bool matters = survey.matters(*function);
@@ -96,7 +96,7 @@ void LaunchCollector::collect(const ParsedUnit& unit, LaunchFacts& facts) {
     const ParentMap parents(function->getBody());
     Flow flow = lower(pass, *function, parents, std::move(debug_checks[function]));
     for (const auto& [step, expression] : llvm::zip(flow.steps, flow.calls)) {
-      if ((!step.is_launch() && step.action != Action::wait) || !sources_.is_own(expression->getEndLoc()))
+      if ((!step.is_launch() && step.action != Action::wait) || !unit.sources.is_own(expression->getEndLoc()))
         continue;
       const auto [site, is_new] = sites.try_emplace({step.at, step.action}, facts.sites.size());
       step.site = site->second;

@@ -9,18 +9,7 @@ class Preprocessor;
 
 namespace watchdog::lint {
 
-/// Made before a pass starts. The preprocessor has to last until `collect`, which asks it about macros.
-class LaunchCollector {
- public:
-  LaunchCollector(clang::Preprocessor& preprocessor, const SourceMap& sources)
-      : preprocessor_(preprocessor), sources_(sources) {}
-
-  /// Adds this pass's facts to those of the unit's earlier passes.
-  void collect(const ParsedUnit& unit, LaunchFacts& facts);
-
- private:
-  clang::Preprocessor& preprocessor_;
-  const SourceMap& sources_;
-};
+/// Adds this pass's facts to those of the unit's earlier passes.
+void collect_launches(const ParsedUnit& unit, clang::Preprocessor& preprocessor, LaunchFacts& facts);
 
 }  // namespace watchdog::lint

@@ -38,8 +38,9 @@ bool remember(llvm::StringMap<bool>& answers, StringRef word, Ask ask) {
 
 }  // namespace
 
-DebugCode::DebugCode(clang::Preprocessor& preprocessor, const SourceMap& sources, llvm::StringSet<> readers)
-    : preprocessor_(preprocessor), sources_(sources), readers_(std::move(readers)) {
+DebugCode::DebugCode(clang::Preprocessor& preprocessor, llvm::ArrayRef<SourceLocation> files,
+                     llvm::StringSet<> readers)
+    : preprocessor_(preprocessor), files_(files), readers_(std::move(readers)) {
   std::vector<BuildBranches> conditionals = read_conditionals();
   // `#ifdef DEBUG` / `#define CHECK_ERRORS` makes that a debug macro as well.
   for (const BuildBranches& branches : conditionals) {
@@ -105,10 +106,7 @@ std::vector<BuildBranches> DebugCode::read_conditionals() {
   const clang::SourceManager& manager = preprocessor_.getSourceManager();
   std::vector<BuildBranches> found;
   llvm::SmallPtrSet<const char*, 32> seen;
-  for (unsigned i = 1; i < manager.local_sloc_entry_size(); ++i) {
-    const clang::SrcMgr::SLocEntry& entry = manager.getLocalSLocEntry(i);
-    const SourceLocation start = SourceLocation::getFromRawEncoding(entry.getOffset());
-    if (!entry.isFile() || !sources_.has_bodies(start)) continue;
+  for (const SourceLocation start : files_) {
     const StringRef text = manager.getBufferData(manager.getFileID(start));
     const bool may_differ =
         debug_macro_values(text).has_value() ||

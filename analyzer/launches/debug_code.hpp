@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "launches/conditionals.hpp"
-#include "parse/source_map.hpp"
 
 namespace clang {
 class FunctionDecl;
@@ -33,7 +32,8 @@ struct DebugCheck {
 class DebugCode {
  public:
   /// `readers` names the unit's functions that may read the last-error status.
-  DebugCode(clang::Preprocessor& preprocessor, const SourceMap& sources, llvm::StringSet<> readers);
+  DebugCode(clang::Preprocessor& preprocessor, llvm::ArrayRef<clang::SourceLocation> files,
+            llvm::StringSet<> readers);
 
   /// Whether the token is inside `assert`, or in a branch or macro for which a release build has no
   /// equivalent.
@@ -73,7 +73,7 @@ class DebugCode {
   DebugCheck make_check(Tokens code, const char* block, clang::SourceLocation in_file);
 
   clang::Preprocessor& preprocessor_;
-  const SourceMap& sources_;
+  llvm::ArrayRef<clang::SourceLocation> files_;
   llvm::StringSet<> readers_;
   std::deque<std::vector<Token>> file_tokens_;
   /// Macros and constants that get their value in a debug or a release branch.

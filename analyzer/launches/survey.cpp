@@ -41,7 +41,7 @@ Survey::Survey(const ParsedUnit& unit) : unit_(unit) {
         look_at(initializer->getInit(), canonical);
     look_at(function->getBody(), canonical);
   }
-  look_at_initializers(*unit.ast.getTranslationUnitDecl());
+  for (const Decl* decl : unit.declarations) look_at_initializers(*decl);
   link_indirect_calls();
   for (const auto& [callee, callers] : callers_)
     if (!is_defined_here(*callee) && matters(*callee)) llvm::append_range(seeds_, callers);
@@ -119,13 +119,12 @@ void Survey::look_at_call(const Call& call, const FunctionDecl* caller) {
   }
 }
 
-void Survey::look_at_initializers(const DeclContext& context) {
-  for (const Decl* decl : context.noload_decls()) {
-    if (isa<NamespaceDecl, LinkageSpecDecl, RecordDecl>(decl)) {
-      if (unit_.sources.has_bodies(decl->getLocation())) look_at_initializers(*cast<DeclContext>(decl));
-    } else if (const auto* variable = dyn_cast<VarDecl>(decl); variable && variable->hasInit()) {
-      if (unit_.sources.has_bodies(decl->getLocation())) look_at(variable->getInit(), nullptr);
-    }
+void Survey::look_at_initializers(const Decl& decl) {
+  if (const auto* record = dyn_cast<RecordDecl>(&decl);
+      record && unit_.sources.has_bodies(decl.getLocation())) {
+    for (const Decl* member : record->decls()) look_at_initializers(*member);
+  } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && variable->hasInit()) {
+    if (unit_.sources.has_bodies(decl.getLocation())) look_at(variable->getInit(), nullptr);
   }
 }
 

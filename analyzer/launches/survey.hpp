@@ -61,7 +61,7 @@ class Survey {
  private:
   void look_at(const clang::Stmt* code, const clang::FunctionDecl* function);
   void look_at_call(const Call& call, const clang::FunctionDecl* caller);
-  void look_at_initializers(const clang::DeclContext& context);
+  void look_at_initializers(const clang::Decl& decl);
   void link_indirect_calls();
   bool is_defined_here(const clang::FunctionDecl& function) const;
   void add_callers(llvm::DenseSet<const clang::FunctionDecl*>& set,

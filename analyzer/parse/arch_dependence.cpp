@@ -57,6 +57,24 @@ ArchDependence::ArchDependence(clang::Preprocessor& preprocessor, const SourceMa
                                ArchThresholds& thresholds)
     : preprocessor_(preprocessor), sources_(sources), thresholds_(thresholds) {}
 
+DependenceNotes ArchDependence::take_notes() const {
+  DependenceNotes notes{.code = dependent_code_,
+                        .from = {std::from_range, thresholds_.from},
+                        .exact = {std::from_range, thresholds_.exact},
+                        .features = thresholds_.features};
+  for (const clang::IdentifierInfo* macro : dependent_macros_) notes.macros.push_back(macro->getName().str());
+  return notes;
+}
+
+void ArchDependence::resume(const DependenceNotes& notes) {
+  for (const std::string& macro : notes.macros)
+    dependent_macros_.insert(preprocessor_.getIdentifierInfo(macro));
+  dependent_code_ = notes.code;
+  thresholds_.from.insert_range(notes.from);
+  thresholds_.exact.insert_range(notes.exact);
+  thresholds_.features |= notes.features;
+}
+
 bool ArchDependence::depends(const clang::Token& name) const {
   const clang::IdentifierInfo* identifier = name.getIdentifierInfo();
   if (!identifier) return false;

@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "parse/head.hpp"
 #include "parse/parsed_unit.hpp"
 
 namespace watchdog::lint {
@@ -32,6 +33,9 @@ class ArchDependence : public clang::PPCallbacks {
 
   /// Whether code outside device-only functions may differ when __CUDA_ARCH__ is not defined.
   bool affects_host(const ParsedUnit& unit) const;
+
+  DependenceNotes take_notes() const;
+  void resume(const DependenceNotes& notes);
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange range,
                     const clang::MacroArgs* arguments) override;

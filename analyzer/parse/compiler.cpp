@@ -161,14 +161,21 @@ void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit) {
                   memory_dir + (unit.language == Language::nvcc_cuda ? "/nvcc.h" : "/clang.h"));
 }
 
+void replace_source(clang::CompilerInvocation& invocation, llvm::StringRef text) {
+  const llvm::StringRef file = invocation.getFrontendOpts().Inputs.front().getFile();
+  invocation.getPreprocessorOpts().addRemappedFile(
+      file, llvm::MemoryBuffer::getMemBufferCopy(text, file).release());
+}
+
 void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::FrontendAction& action,
                   clang::DiagnosticConsumer& errors, Trace& trace, const MemoryFiles& extra) {
   llvm::StringMap<llvm::StringRef> memory{{"headers", extra.headers}};
   for (const char* name : {"nvcc.h", "clang.h", "legacy.h"}) memory[name] = embedded_file(name);
   if (!extra.precompiled.empty()) {
     memory["precompiled"] = extra.precompiled;
+    if (!extra.head.empty()) memory["head"] = extra.head;
     clang::PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
-    preprocessor.ImplicitPCHInclude = memory_dir + "/precompiled";
+    preprocessor.ImplicitPCHInclude = memory_dir + (extra.head.empty() ? "/precompiled" : "/head");
     // Preambles checks it, and allows more differences than Clang would.
     preprocessor.DisablePCHOrModuleValidation = clang::DisableValidationForModuleKind::PCH;
   }

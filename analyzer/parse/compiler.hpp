@@ -19,11 +19,16 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(const Unit& unit, uns
 /// Includes the prelude of the unit's dialect, if it has one, ahead of everything else.
 void include_prelude(clang::CompilerInvocation& invocation, const Unit& unit);
 
+/// Has Clang read `text` for the source file.
+void replace_source(clang::CompilerInvocation& invocation, llvm::StringRef text);
+
 struct MemoryFiles {
   /// A precompiled header, which is read first.
   llvm::StringRef precompiled;
   /// The text of the file "headers". A NUL has to follow it.
   llvm::StringRef headers = "";
+  /// A second precompiled header, built on the first.
+  llvm::StringRef head;
 };
 
 /// Runs `action` on the files of `trace`.

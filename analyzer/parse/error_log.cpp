@@ -39,13 +39,6 @@ constexpr unsigned harmless_errors[] = {
 
 constexpr std::size_t max_problems = 20;
 
-bool is_harmless(unsigned id, const clang::DiagnosticIDs& ids) {
-  // PTX is not the host's assembly language.
-  const llvm::StringRef category =
-      clang::DiagnosticIDs::getCategoryNameFromID(ids.getCategoryNumberForDiag(id));
-  return category == "Inline Assembly Issue" || llvm::is_contained(harmless_errors, id);
-}
-
 /// Whether a message quotes a function or template that the legacy prelude declares.
 bool quotes_legacy_name(llvm::StringRef message) {
   const llvm::StringRef name = message.split('\'').second.split('\'').first;
@@ -59,14 +52,20 @@ bool quotes_legacy_name(llvm::StringRef message) {
 
 }  // namespace
 
+bool is_harmful(unsigned id, clang::DiagnosticsEngine::Level level, const clang::DiagnosticsEngine& engine) {
+  if (level < clang::DiagnosticsEngine::Error || llvm::is_contained(harmless_errors, id)) return false;
+  // PTX is not the host's assembly language.
+  return clang::DiagnosticIDs::getCategoryNameFromID(
+             engine.getDiagnosticIDs()->getCategoryNumberForDiag(id)) != "Inline Assembly Issue";
+}
+
 void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) {
   const unsigned id = diagnostic.getID();
   if (level != clang::DiagnosticsEngine::Note)
     follows_own_error_ = false;
   else if (follows_own_error_)
     cited.push_back(diagnostic.getLocation());
-  if (level < clang::DiagnosticsEngine::Error || is_harmless(id, *diagnostic.getDiags()->getDiagnosticIDs()))
-    return;
+  if (!is_harmful(id, level, *diagnostic.getDiags())) return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   wants_legacy |= quotes_legacy_name(message);

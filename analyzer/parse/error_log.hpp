@@ -9,6 +9,9 @@
 
 namespace watchdog::lint {
 
+/// Whether a diagnostic is an error after which Clang may lack some of the code.
+bool is_harmful(unsigned id, clang::DiagnosticsEngine::Level level, const clang::DiagnosticsEngine& engine);
+
 /// Sorts Clang's errors into those that leave part of a file unread, and those that cannot affect a verdict.
 class ErrorLog : public clang::DiagnosticConsumer {
  public:

@@ -23,10 +23,7 @@ void note_statements(const clang::Stmt* statement, llvm::DenseSet<clang::SourceL
 }  // namespace
 
 void collect_functions(const clang::Decl& decl, const SourceMap& sources, FunctionSet& functions) {
-  // A namespace or an extern "C" block can hold an #include of own code.
-  if (!llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(decl) &&
-      !sources.has_bodies(decl.getLocation()))
-    return;
+  if (!sources.has_bodies(decl.getLocation())) return;
   const clang::Decl* inner = nullptr;
   if (const auto* pattern = dyn_cast<clang::TemplateDecl>(&decl)) inner = pattern->getTemplatedDecl();
   if (const auto* befriended = dyn_cast<clang::FriendDecl>(&decl)) inner = befriended->getFriendDecl();
@@ -38,7 +35,7 @@ void collect_functions(const clang::Decl& decl, const SourceMap& sources, Functi
     if (!written || !functions.insert(function)) return;
   }
   if (const auto* scope = dyn_cast<clang::DeclContext>(&decl)) {
-    for (const clang::Decl* member : scope->noload_decls()) collect_functions(*member, sources, functions);
+    for (const clang::Decl* member : scope->decls()) collect_functions(*member, sources, functions);
   }
 }
 

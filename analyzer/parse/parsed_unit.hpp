@@ -6,6 +6,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class FunctionDecl;
 }  // namespace clang
 
@@ -15,6 +16,10 @@ namespace watchdog::lint {
 struct ParsedUnit {
   clang::ASTContext& ast;
   const SourceMap& sources;
+  /// The start of each file for which `sources.has_bodies`, in the order of their inclusion.
+  std::vector<clang::SourceLocation> files;
+  /// What those files declare at namespace scope.
+  std::vector<const clang::Decl*> declarations;
   /// Every function defined where `sources.has_bodies`: members, lambdas' call operators, template
   /// patterns and their instantiations.
   std::vector<const clang::FunctionDecl*> functions;

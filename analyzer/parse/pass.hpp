@@ -6,7 +6,7 @@
 #include "model/facts.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
-#include "parse/preamble.hpp"
+#include "parse/head.hpp"
 
 namespace watchdog::lint {
 
@@ -21,7 +21,10 @@ struct Pass {
   bool judges_loops = true;
   bool legacy_prelude = false;
   std::optional<Preamble> preamble;
+  std::optional<Head> head;
   std::function<bool()> is_cancelled;
+
+  bool shares_libraries() const { return preamble && !preamble->libraries.empty(); }
 };
 
 struct PassOutcome {

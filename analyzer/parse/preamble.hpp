@@ -50,6 +50,8 @@ struct Preamble {
   const PreambleIndex* index = nullptr;
   /// The files that would read differently for this unit, since it has other headers for their lookups.
   std::vector<unsigned> misread;
+  /// Of `precompiled`. Empty in a run that has no cache.
+  std::string checksum;
 };
 
 }  // namespace watchdog::lint

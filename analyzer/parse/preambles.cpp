@@ -77,6 +77,7 @@ struct Preambles::Built {
   std::optional<DiskCache::Entry> entry;
   std::string bytes;
   llvm::StringRef precompiled;
+  std::string checksum;
   PreambleIndex index;
   std::string libraries = recipe.include_lines();
 
@@ -163,6 +164,7 @@ bool Preambles::load(const Family& family, Built& built) {
   built.entry = cache_.read(digest({"bytes", family.key, index->content.str()}));
   if (!built.entry) return false;
   built.precompiled = built.entry->content;
+  built.checksum = built.entry->checksum;
   built.state = Built::State::loaded;
   return true;
 }
@@ -182,7 +184,7 @@ Preambles::Built& Preambles::build(Family& family, Recipe recipe) {
   if (built.bytes.empty() || !cache_.keeps_entries()) return built;
 
   const std::string index = pack(built.index);
-  cache_.write(digest({"bytes", family.key, index}), built.bytes);
+  built.checksum = cache_.write(digest({"bytes", family.key, index}), built.bytes);
   cache_.write(family.key_of(built.recipe, "index"), index);
   std::vector<Recipe> recipes;
   for (const Built& member : family.members) {
@@ -286,7 +288,7 @@ std::optional<Preamble> Preambles::for_pass(const Unit& unit, unsigned arch, boo
   if (built && built->precompiled.empty()) built = choose(family, unit, false);
   if (!built || built->precompiled.empty()) return std::nullopt;
   Preamble preamble{built->precompiled, built->libraries, &built->index,
-                    misread_files(family, *built, unit, trace)};
+                    misread_files(family, *built, unit, trace), built->checksum};
   if (preamble.libraries.empty() && !preamble.misread.empty()) return std::nullopt;
   trace.share(built->index.inputs);
   return preamble;

@@ -18,6 +18,7 @@ struct Reader {
   /// Whether to try a preamble with library headers in it.
   bool shares_libraries = true;
   bool legacy = false;
+  const Heads* heads = reading.heads;
 
   bool is_cancelled() const { return reading.is_cancelled && reading.is_cancelled(); }
 
@@ -28,12 +29,14 @@ struct Reader {
     const bool on_device = needs_device_pass(unit, reading.purpose);
     bool host_differs = !on_device;
     const auto run = [&](unsigned arch, bool may_serve_host) {
-      const Pass pass{arch,
-                      may_serve_host,
-                      reading.purpose == Purpose::findings,
-                      legacy,
-                      reading.preambles.for_pass(unit, arch, shares_libraries, trace),
-                      reading.is_cancelled};
+      Pass pass{arch,
+                may_serve_host,
+                reading.purpose == Purpose::findings,
+                legacy,
+                reading.preambles.for_pass(unit, arch, shares_libraries, trace),
+                std::nullopt,
+                reading.is_cancelled};
+      if (heads) pass.head = heads->for_pass(unit, pass, trace);
       const PassOutcome outcome = run_pass(unit, pass, reading.settings, trace, facts, thresholds);
       host_differs |= outcome.host_differs;
       if (is_cancelled()) return true;
@@ -42,7 +45,10 @@ struct Reader {
         return false;
       }
       shares_libraries &= !outcome.doubts_preamble;
-      return !outcome.doubts_preamble;
+      // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
+      const bool doubts_head = heads && facts.status != Status::ok && !trace.saw_unsaved_text();
+      if (doubts_head) heads = nullptr;
+      return !outcome.doubts_preamble && !(doubts_head && pass.head);
     };
 
     std::vector<unsigned> done;
@@ -72,7 +78,8 @@ UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
   Reader reader{unit, reading, trace};
   std::optional<UnitFacts> facts;
   while (!facts && !reader.is_cancelled()) {
-    if (!run_isolated([&] { facts = reader.run_passes(); }) && !std::exchange(reader.shares_libraries, false))
+    if (run_isolated([&] { facts = reader.run_passes(); }) || std::exchange(reader.heads, nullptr)) continue;
+    if (!std::exchange(reader.shares_libraries, false))
       return failure(unit, "the parser crashed on this file",
                      "exclude it in .watchdog-guard.yaml, and report this");
   }

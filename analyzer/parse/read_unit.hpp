@@ -6,6 +6,7 @@
 #include "model/purpose.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
+#include "parse/heads.hpp"
 #include "parse/preambles.hpp"
 
 namespace watchdog::lint {
@@ -17,6 +18,8 @@ struct Reading {
   Purpose purpose = Purpose::findings;
   /// May be empty.
   std::function<bool()> is_cancelled;
+  /// Set if the unit's file is being edited.
+  const Heads* heads = nullptr;
 };
 
 /// Parses a unit as often as its code needs, and gathers the facts. A crash in Clang fails this unit only,

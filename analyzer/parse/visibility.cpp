@@ -68,6 +68,33 @@ Visibility::Visibility(clang::Preprocessor& preprocessor, const SourceMap& sourc
   reveal(0, {});
 }
 
+VisibilityNotes Visibility::take_notes() const {
+  VisibilityNotes notes{.settings = {settings_.begin(), settings_.end()}};
+  for (unsigned file = 0; file < visible_.size(); ++file)
+    if (visible_[file]) notes.visible_files.push_back(file);
+  for (const auto& [word, macro] : macros_)
+    if (macro.name)
+      notes.hidden_macros.emplace_back(macro.name->getName().str(), macro.definition != nullptr);
+  return notes;
+}
+
+void Visibility::resume(const VisibilityNotes& notes, llvm::function_ref<bool(SourceLocation)> is_in_head) {
+  settings_.insert_range(notes.settings);
+  for (const unsigned file : notes.visible_files) {
+    visible_[file] = true;
+    for (const Word word : preamble_.index->files[file].defines) macros_[word].is_visible = true;
+  }
+  for (const auto& [name, was_defined] : notes.hidden_macros) {
+    Macro& macro = macros_[word_of(name)];
+    macro.name = preprocessor_.getIdentifierInfo(name);
+    if (!was_defined) continue;
+    auto definition = preprocessor_.getLocalMacroDirectiveHistory(macro.name)->getDefinition();
+    while (definition && is_in_head(definition.getMacroInfo()->getDefinitionLoc()))
+      definition = definition.getPreviousDefinition();
+    macro.definition = definition.getMacroInfo();
+  }
+}
+
 unsigned Visibility::number_of(clang::FileEntryRef file) {
   const auto [entry, added] = numbers_.try_emplace(&file.getFileEntry());
   if (added) entry->second = by_path_.lookup(canonical_path(file.getName()));

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "parse/preamble.hpp"
+#include "parse/head.hpp"
 #include "parse/source_map.hpp"
 
 namespace clang {
@@ -34,6 +34,9 @@ class Visibility : public clang::PPCallbacks {
   /// Whether some declaration of `decl` is outside the preamble, or in a header that the unit includes.
   bool is_visible(const clang::Decl& decl);
   bool is_visible(clang::SourceLocation location);
+
+  VisibilityNotes take_notes() const;
+  void resume(const VisibilityNotes& notes, llvm::function_ref<bool(clang::SourceLocation)> is_in_head);
 
   void FileChanged(clang::SourceLocation start, FileChangeReason reason,
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID previous) override;

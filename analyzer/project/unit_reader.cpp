@@ -11,6 +11,7 @@ namespace {
 constexpr std::uint64_t max_results_size = std::uint64_t{512} << 20;
 constexpr std::uint64_t max_preambles_size = std::uint64_t{1536} << 20;
 
+constexpr std::size_t most_edited_files = 4;
 constexpr const char* answers_key = "solver answers";
 
 std::string below(const std::string& cache_dir, const char* name) {
@@ -72,12 +73,17 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   // The largest first, so that no core is left with one long file at the end.
   std::ranges::stable_sort(wanted, std::greater(), [&](std::size_t index) { return sizes[index]; });
   needed_ += wanted.size();
+  // After a change to many files, such as a merge, few of them are likely to be edited next.
+  const Heads heads(preamble_cache_, files_, pool);
+  const bool wants_heads =
+      purpose == Purpose::findings && wanted.size() <= most_edited_files && preamble_cache_.keeps_entries();
   std::mutex mutex;
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
-      facts[index] =
-          read_unit(units[index], {settings_, preambles_, purpose, resources_.is_cancelled}, trace);
+      Reading reading{settings_, preambles_, purpose, resources_.is_cancelled};
+      if (wants_heads && results_.is_being_edited(units[index])) reading.heads = &heads;
+      facts[index] = read_unit(units[index], reading, trace);
       results_.store(units[index], purpose, *facts[index], trace);
       const std::scoped_lock lock(mutex);
       if (resources_.progress) resources_.progress(++done_, needed_);

@@ -1,0 +1,87 @@
+#include "parse/precompile_head.hpp"
+
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Serialization/ASTWriter.h>
+
+#include "parse/compiler.hpp"
+#include "parse/observer.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+class HeadAction : public DialectAction {
+ public:
+  HeadAction(const Unit& unit, const Pass& pass) : DialectAction(unit), pass_(pass) {}
+
+  ParseLog log;
+  PrecompiledHead result;
+
+ private:
+  class Writer : public clang::PCHGenerator {
+   public:
+    Writer(clang::CompilerInstance& compiler, HeadAction& action, const Observer& observer)
+        : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "", "",
+                       std::make_shared<clang::PCHBuffer>(), compiler.getCodeGenOpts(), {},
+                       /*AllowASTWithErrors=*/true),
+          action_(action),
+          observer_(observer) {}
+
+    void HandleTranslationUnit(clang::ASTContext& ast) override {
+      if (!action_.is_flawless() || observer_.is_swayed_by_preamble()) return;
+      action_.getCompilerInstance().getSema().DeclsToCheckForDeferredDiags.clear();
+      PCHGenerator::HandleTranslationUnit(ast);
+      if (hasEmittedPCH())
+        action_.result = {{getPCH().begin(), getPCH().end()}, observer_.take_notes(getWriter())};
+    }
+
+   private:
+    HeadAction& action_;
+    const Observer& observer_;
+  };
+
+  bool is_flawless() const {
+    // Errors that wait for their function to be called are not stored.
+    const clang::Sema& sema = getCompilerInstance().getSema();
+    for (const auto& [function, diagnostics] : sema.DeviceDeferredDiags) {
+      for (const auto& [location, diagnostic] : diagnostics)
+        if (is_harmful(diagnostic.getDiagID(),
+                       sema.Diags.getDiagnosticLevel(diagnostic.getDiagID(), location), sema.Diags))
+          return false;
+    }
+    // A header that includes the source file would have got the directives alone.
+    return log.errors.problems.empty() && !log.errors.tolerated_error && log.missing_headers.empty() &&
+           std::ranges::count(log.own_files, unit.file) == 1;
+  }
+
+  clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    compiler.getLangOpts().CompilingPCH = true;
+    auto observer = std::make_unique<Observer>(compiler, unit, pass_, log, thresholds_);
+    auto writer = std::make_unique<Writer>(compiler, *this, *observer);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> both;
+    both.push_back(std::move(observer));
+    both.push_back(std::move(writer));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(both));
+  }
+
+  const Pass& pass_;
+  ArchThresholds thresholds_;
+};
+
+}  // namespace
+
+PrecompiledHead precompile_head(const Unit& unit, const Pass& pass, llvm::StringRef directives,
+                                Trace& trace) {
+  std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, pass.arch);
+  if (!invocation) return {};
+  replace_source(*invocation, directives);
+  HeadAction action(unit, pass);
+  run_compiler(std::move(invocation), action, action.log.errors, trace,
+               {pass.preamble->precompiled, pass.preamble->libraries});
+  return std::move(action.result);
+}
+
+}  // namespace watchdog::lint
