@@ -74,10 +74,13 @@ std::vector<std::string> flags_for(std::string program) {
   if (!found || !is_named_like_gcc(*found) || !fs::can_execute(*found)) return {};
   const std::string install = is_on_path(*found) ? ask_for_installation(*found) : find_installation(*found);
   if (install.empty() || !fs::exists(install + "/crtbegin.o")) return {};
+  const StringRef target = path::filename(path::parent_path(install));
+  const llvm::Triple triple(llvm::Triple::normalize(target));
+  // Clang cannot be told to find MinGW's headers this way.
+  if (triple.isOSWindows()) return {};
   std::vector<std::string> flags{"--gcc-install-dir=" + install};
-  const StringRef triple = path::filename(path::parent_path(install));
-  if (llvm::Triple(triple).getArch() != llvm::Triple(llvm::sys::getDefaultTargetTriple()).getArch())
-    flags.push_back("--target=" + triple.str());
+  if (triple.getArch() != llvm::Triple(llvm::sys::getDefaultTargetTriple()).getArch())
+    flags.push_back("--target=" + target.str());
   return flags;
 }
 

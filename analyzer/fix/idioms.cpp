@@ -41,6 +41,15 @@ void for_each_own_part(const Stmt& statement, const clang::SourceManager& manage
   });
 }
 
+bool comes_before(SourceLocation one, SourceLocation other, const clang::SourceManager& manager) {
+  // Clang puts a precompiled header before the one that it is built on.
+  const bool are_in_two =
+      manager.isLoadedSourceLocation(one) && manager.isLoadedSourceLocation(other) &&
+      !manager.isInTheSameTranslationUnitImpl(manager.getDecomposedLoc(one), manager.getDecomposedLoc(other));
+  return are_in_two ? manager.getFileID(other) < manager.getFileID(one)
+                    : manager.isBeforeInTranslationUnit(one, other);
+}
+
 bool draws_on_its_function(const Stmt& statement, const clang::SourceManager& manager) {
   const SourceLocation use = manager.getExpansionLoc(statement.getBeginLoc());
   bool draws = false;
@@ -134,8 +143,7 @@ bool can_repeat(const IdiomUse& use, const FunctionDecl& function, SourceLocatio
         reference->hasQualifier() || scope->Encloses(&function) ||
         (!scope->Encloses(use.function) &&
          function.getEnclosingNamespaceContext() == use.function->getEnclosingNamespaceContext());
-    fits &= is_visible &&
-            (first->isImplicit() || manager.isBeforeInTranslationUnit(first->getLocation(), location));
+    fits &= is_visible && (first->isImplicit() || comes_before(first->getLocation(), location, manager));
   });
   return fits;
 }

@@ -21,8 +21,8 @@ unsigned head_size(StringRef source) {
     const Tokens line = leading_directive(rest);
     const StringRef name = rest[1].text;
     rest = rest.drop_front(line.size());
-    // Clang does not store what these do.
-    if (name == "line" || text_of(line).contains("push_macro")) break;
+    // It would not hold for the rest of the file.
+    if (name == "line") break;
     depth += static_cast<int>(name.starts_with("if")) - static_cast<int>(name == "endif");
     has_include |= name == "include";
     if (depth == 0 && std::exchange(has_include, false))

@@ -163,8 +163,8 @@ void Observer::Initialize(clang::ASTContext& /*ast*/) {
   for (const std::string& name : notes.macros)
     compiler_.getPreprocessor().getIdentifierInfo(name)->setChangedSinceDeserialization();
   const auto is_in_head = [&](SourceLocation location) {
-    return location.getRawEncoding() - file.SLocEntryBaseOffset <
-           file.Imports.front()->SLocEntryBaseOffset - file.SLocEntryBaseOffset;
+    // Each precompiled header is given the offsets below those of the one before.
+    return location.getRawEncoding() < file.Imports.front()->SLocEntryBaseOffset;
   };
   if (visibility_) visibility_->resume(notes.visibility, is_in_head);
   if (dependence_) dependence_->resume(notes.dependence);

@@ -10,6 +10,32 @@
 namespace watchdog::lint {
 namespace {
 
+// Clang stores neither of these two in a precompiled header.
+
+/// Errors that wait for their function to be called.
+bool has_deferred_errors(const clang::Sema& sema) {
+  for (const auto& [function, diagnostics] : sema.DeviceDeferredDiags) {
+    for (const auto& [location, diagnostic] : diagnostics) {
+      const unsigned id = diagnostic.getDiagID();
+      if (is_harmful(id, sema.Diags.getDiagnosticLevel(id, location), sema.Diags)) return true;
+    }
+  }
+  return false;
+}
+
+bool leaves_a_macro_pushed(const clang::SourceManager& sources) {
+  std::size_t pushes = 0;
+  std::size_t pops = 0;
+  for (unsigned index = 1; index < sources.local_sloc_entry_size(); ++index) {
+    const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(index);
+    if (!entry.isFile()) continue;
+    const llvm::StringRef text = entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    pushes += text.count("push_macro");
+    pops += text.count("pop_macro");
+  }
+  return pushes != pops;
+}
+
 class HeadAction : public DialectAction {
  public:
   HeadAction(const Unit& unit, const Pass& pass) : DialectAction(unit), pass_(pass) {}
@@ -41,17 +67,11 @@ class HeadAction : public DialectAction {
   };
 
   bool is_flawless() const {
-    // Errors that wait for their function to be called are not stored.
-    const clang::Sema& sema = getCompilerInstance().getSema();
-    for (const auto& [function, diagnostics] : sema.DeviceDeferredDiags) {
-      for (const auto& [location, diagnostic] : diagnostics)
-        if (is_harmful(diagnostic.getDiagID(),
-                       sema.Diags.getDiagnosticLevel(diagnostic.getDiagID(), location), sema.Diags))
-          return false;
-    }
     // A header that includes the source file would have got the directives alone.
     return log.errors.problems.empty() && !log.errors.tolerated_error && log.missing_headers.empty() &&
-           std::ranges::count(log.own_files, unit.file) == 1;
+           std::ranges::count(log.own_files, unit.file) == 1 &&
+           !has_deferred_errors(getCompilerInstance().getSema()) &&
+           !leaves_a_macro_pushed(getCompilerInstance().getSourceManager());
   }
 
   clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }

@@ -72,6 +72,14 @@ TEST_F(Translate, FindsTheLibraryOfACompilerOutsideThePath) {
   }
 }
 
+TEST_F(Translate, TakesNoLibraryFromMinGw) {
+  project.write("gcc/lib/gcc/x86_64-w64-mingw32/12/crtbegin.o", "");
+  const std::string compiler = project.path("gcc/bin/x86_64-w64-mingw32-g++");
+  project.write(compiler, "");
+  std::filesystem::permissions(compiler, std::filesystem::perms::owner_all);
+  EXPECT_THAT(nvcc({"-ccbin", compiler}).flags, testing::IsEmpty());
+}
+
 TEST_F(Translate, ReadsHostCompilerOptions) {
   EXPECT_THAT(nvcc({"-Xcompiler=-fPIC,-DA", "-Xcompiler", "/EHsc /DB", "-Xcompiler", "-fopenmp"}).macros,
               ElementsAre("-DA", "-DB", "-D_OPENMP=201511"));

@@ -27,6 +27,19 @@ bool has_call(const Stmt* code) {
   return (call && !isa<CXXOperatorCallExpr>(call)) || (code && llvm::any_of(code->children(), has_call));
 }
 
+/// The type of an expression, with a look into calls such as `next(x)` for a `T next(T)`.
+QualType type_of(const Expr& expression) {
+  const auto* call = dyn_cast<CallExpr>(expression.IgnoreParenImpCasts());
+  const FunctionDecl* function = call ? only_candidate(*call) : nullptr;
+  if (!function) return expression.IgnoreParenImpCasts()->getType();
+  for (const auto& [parameter, argument] : llvm::zip(function->parameters(), call->arguments())) {
+    if (ASTContext::hasSameUnqualifiedType(parameter->getType().getNonReferenceType(),
+                                           function->getReturnType().getNonReferenceType()))
+      return type_of(*argument);
+  }
+  return call->getType();
+}
+
 /// Whether a template's text calls the template again, but for other types. Instantiation puts an end to
 /// that.
 bool recurses_on_types(const CallExpr& call, const FunctionDecl& callee, const DeclContext& caller) {
@@ -37,7 +50,7 @@ bool recurses_on_types(const CallExpr& call, const FunctionDecl& callee, const D
     if (!wanted->isDependentType() || wanted->isPointerType()) return false;
     const Expr* given = argument->IgnoreParenImpCasts();
     if (isa<BinaryOperator, UnaryOperator, CXXOperatorCallExpr>(given)) return has_call(given);
-    return !ASTContext::hasSameUnqualifiedType(given->getType(), wanted);
+    return !ASTContext::hasSameUnqualifiedType(type_of(*given), wanted);
   });
 }
 

@@ -316,7 +316,7 @@ Executor::Value Executor::run_opaque(const Call& call) {
       origins = from_other_threads;
     // Instantiations of one template share a name.
     if (call.callee->isTemplateInstantiation())
-      inputs.push_back(terms_.field(std::to_string(call.callee->getID())));
+      inputs.push_back(terms_.field("$" + std::to_string(call.callee->getID())));
   } else if (const Expr* function = cast<CallExpr>(call.expression).getCallee();
              function->isTypeDependent() || call.expression.isTypeDependent()) {
     // Until the template is instantiated, a call is taken to be a query.

@@ -67,7 +67,10 @@ class Printer {
  private:
   std::string list(llvm::ArrayRef<Term> terms, const char* separator, Binding around) {
     std::string text;
-    for (const Term term : terms) text += (text.empty() ? "" : separator) + print(term, around);
+    for (const Term term : terms) {
+      const bool is_internal = term->op == Op::field && term->name.starts_with("$");
+      if (!is_internal) text += (text.empty() ? "" : separator) + print(term, around);
+    }
     return text;
   }
 

@@ -102,3 +102,11 @@ void host_code(volatile int* flag) {
     while (*flag == 0) {}  // expect: unbounded-loop
   };
 }
+
+template <int width>
+__device__ int rounds_for(int n);
+
+__device__ void bound_from_an_instantiation(int* v, int n) {
+  const int rounds = rounds_for<4>(n);
+  for (int i = 0; i < rounds; ++i) v[i] = 0;  // clean "rounds_for(n) times"
+}

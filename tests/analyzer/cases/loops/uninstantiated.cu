@@ -34,3 +34,11 @@ __device__ void bound_from_a_binding(Queue queue) {
     if (i >= count) break;
   }
 }
+
+template <class T>
+__device__ T scramble(T value);
+
+template <class T>
+__device__ int same_type_again(T value) {
+  return value == 1 ? 0 : 1 + same_type_again(scramble(value));  // expect: unbounded-recursion
+}

@@ -1,0 +1,168 @@
+// From its second edit on, a file's headers come precompiled. That must not show in any result.
+#include <gmock/gmock.h>
+
+#include <format>
+
+#include "support.hpp"
+
+namespace watchdog::lint::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const std::string spin = "__global__ void k(volatile int* f) { while (*f == 0) {} }\n";
+const std::string stepping =
+    "__global__ void k(int* v, int n) { for (int i = 0; i < n; i += STEP) v[i] = 0; }\n";
+
+class Editing : public testing::Test, protected Project {
+ protected:
+  Output cached(const std::string& format = "json") const { return lint_with("--cache-dir=cache", format); }
+
+  /// Lints a.cu as it is written and after each of two edits, and expects what a run with no cache gives.
+  Output edited(std::string source) {
+    fs::remove_all(path("cache/results"));
+    write("a.cu", source);
+    cached();
+    const auto before = precompiled_files();
+    write("a.cu", source += "\n");
+    cached();
+    // A head that can be used has its notes and its bytes.
+    got_a_head = precompiled_files() >= before + 2;
+    write("a.cu", source += "\n");
+    Output output = cached();
+    EXPECT_EQ(output.out, lint_with("--no-cache", "json").out);
+    EXPECT_EQ(cached("sarif").out, lint_with("--no-cache", "sarif").out) << "the fixes differ";
+    return output;
+  }
+
+  Strings flags{"-arch=sm_86"};
+  bool got_a_head = false;
+
+ private:
+  Output lint_with(const std::string& cache, const std::string& format) const {
+    Strings command{WATCHDOG_LINT, cache, "--explain", "--format=" + format, "a.cu", "--"};
+    command.append_range(flags);
+    return run(command);
+  }
+
+  std::ptrdiff_t precompiled_files() const {
+    return std::ranges::distance(fs::directory_iterator(path("cache/preambles")));
+  }
+};
+
+TEST_F(Editing, JudgesTheCasesAlikeAsHeaders) {
+  flags.append_range(Strings{"-rdc=true", "--extended-lambda"});
+  for (const char* name :
+       {"loops/helpers", "loops/uninstantiated", "loops/recursion", "loops/constants", "dialect/both-sides",
+        "launches/callers", "launches/values", "launches/debug_checks"}) {
+    SCOPED_TRACE(name);
+    EXPECT_THAT(
+        edited(std::format("#include \"{}/tests/analyzer/cases/{}.cu\"\n", SOURCE_DIR, name)).list("sites"),
+        testing::Not(IsEmpty()));
+    EXPECT_TRUE(got_a_head);
+  }
+}
+
+TEST_F(Editing, InstantiatesAHeadersTemplatesForTheFile) {
+  write("a.cuh",
+        "template <int step> __global__ void k(int* v, int n) { for (int i = 0; i < n; i += step) v[i] = 0; "
+        "}\n");
+  const std::string source = "#include \"a.cuh\"\ntemplate __global__ void k<1>(int*, int);\n";
+  EXPECT_THAT(edited(source).findings(), IsEmpty());
+  EXPECT_TRUE(got_a_head);
+  write("a.cu", source + "template __global__ void k<0>(int*, int);\n");
+  EXPECT_THAT(cached().findings(), ElementsAre("a.cuh:1 infinite-loop"));
+}
+
+TEST_F(Editing, NoticesAHeaderThatChangesOrIsShadowed) {
+  flags = {"-Ifirst", "-Isecond"};
+  write("second/step.h", "#define STEP 1\n");
+  const std::string source = "#include <step.h>\n" + stepping;
+  EXPECT_THAT(edited(source).findings(), IsEmpty());
+  write("second/step.h", "#define STEP 0\n");
+  EXPECT_THAT(cached().findings(), ElementsAre("a.cu:2 infinite-loop"));
+  EXPECT_THAT(edited(source).findings(), ElementsAre("a.cu:2 infinite-loop"));
+  write("first/step.h", "#define STEP 1\n");
+  EXPECT_THAT(cached().findings(), IsEmpty());
+  EXPECT_THAT(edited(source).findings(), IsEmpty());
+}
+
+TEST_F(Editing, KeepsWhatAHeaderDidToTheCommandsMacros) {
+  flags = {"-DSTEP=1"};
+  write("a.h", "#undef STEP\n#define STEP 0\n");
+  EXPECT_THAT(edited("\xEF\xBB\xBF#include \"a.h\" // \xE9\r\n" + stepping).findings(),
+              ElementsAre("a.cu:2 infinite-loop"));
+  EXPECT_TRUE(got_a_head);
+}
+
+TEST_F(Editing, ReadsEachArchitectureThatAHeaderTellsApart) {
+  flags = {"-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_90,code=sm_90"};
+  write("a.h",
+        "#if __CUDA_ARCH__ >= 800\n#define STEP 1\n#else\n#define STEP 0\n#endif\n#ifndef "
+        "__CUDA_ARCH__\n#define HOST\n#endif\n");
+  EXPECT_THAT(
+      edited("#include \"a.h\"\n" + stepping + "#ifdef HOST\nint main() { k<<<1, 1>>>(0, 0); }\n#endif\n")
+          .findings(),
+      ElementsAre("a.cu:2 infinite-loop", "a.cu:4 unchecked-launch"));
+  EXPECT_TRUE(got_a_head);
+}
+
+TEST_F(Editing, ShowsALibrarysMacroOnlyOnceItIsIncluded) {
+  write("a.h", "#ifdef CUDA_VERSION\n#error\n#endif\n#define STEP (CUDA_VERSION < 0)\n");
+  const Output output =
+      edited("#include \"a.h\"\nint n;\n#ifdef CUDA_VERSION\n#error\n#endif\n#include <cuda.h>\n" + stepping);
+  EXPECT_THAT(output.findings(), ElementsAre("a.cu:7 infinite-loop"));
+  EXPECT_TRUE(got_a_head);
+}
+
+TEST_F(Editing, TellsAHeadersMacroFromALibrarysOfTheSameName) {
+  write("a.h", "#define CUDA_VERSION 1\n#undef CUDA_VERSION\n");
+  const Output output =
+      edited("#include \"a.h\"\nint n;\n#include <cuda.h>\n#define STEP (CUDA_VERSION == 1)\n" + stepping);
+  EXPECT_THAT(output.findings(), ElementsAre("a.cu:5 infinite-loop"));
+  EXPECT_TRUE(got_a_head);
+}
+
+TEST_F(Editing, KnowsTheCheckMacrosBeforeTheLastInclude) {
+  write(".watchdog-guard.yaml", "fix-macro: CHECK\n");
+  write("a.h", "#define CHECK(status) if (status) abort()\n");
+  const std::string source =
+      "#ifndef NDEBUG\n#define DEBUG_CHECK() CHECK(cudaGetLastError())\n#else\n#define "
+      "DEBUG_CHECK()\n#endif\n"
+      "#include \"a.h\"\n__global__ void k() {}\nint main() {\n  k<<<1, 1>>>();\n  DEBUG_CHECK();\n}\n";
+  EXPECT_THAT(edited(source).findings(), testing::SizeIs(1));
+  EXPECT_THAT(cached("sarif").out, HasSubstr("CHECK(cudaGetLastError());"));
+  EXPECT_TRUE(got_a_head);
+}
+
+TEST_F(Editing, DoesWithoutAHeadThatCannotStandAlone) {
+  write("open.h", "namespace outer {\n");
+  EXPECT_THAT(edited("#include \"open.h\"\n" + spin + "}\n").findings(),
+              ElementsAre("a.cu:2 unbounded-loop"));
+  write("again.h", "#define AGAIN\n#include \"a.cu\"\n#undef AGAIN\n");
+  EXPECT_THAT(
+      edited("#ifndef AGAIN\n#include \"again.h\"\n#endif\n#ifdef AGAIN\n" + spin + "#endif\n").findings(),
+      ElementsAre("a.cu:5 unbounded-loop"));
+  write("step.h", "#undef STEP\n#define STEP 1\n");
+  EXPECT_THAT(edited("#define STEP 0\n#pragma push_macro(\"STEP\")\n#include \"step.h\"\nint n;\n#pragma "
+                     "pop_macro(\"STEP\")\n" +
+                     stepping)
+                  .findings(),
+              ElementsAre("a.cu:6 infinite-loop"));
+  write("save.h", "#define STEP 0\n#pragma push_macro(\"STEP\")\n#include \"step.h\"\n");
+  write("restore.h", "#pragma pop_macro(\"STEP\")\n");
+  EXPECT_THAT(edited("#include \"save.h\"\nint n;\n#include \"restore.h\"\n" + stepping).findings(),
+              ElementsAre("a.cu:4 infinite-loop"));
+}
+
+TEST_F(Editing, ReportsAnErrorAsAPlainParseDoes) {
+  write("a.h", "struct Thing {};\n");
+  EXPECT_THAT(edited("#include \"a.h\"\n").files(), ElementsAre("a.cu ok"));
+  EXPECT_THAT(edited("#include \"a.h\"\nstruct Thing {};\n").files(), ElementsAre("a.cu partial"));
+}
+
+}  // namespace
+}  // namespace watchdog::lint::test
