@@ -180,11 +180,11 @@ bool Survey::is_defined_here(const FunctionDecl& function) const {
 }
 
 Action Survey::action_of(const Call& call) const {
-  if (call.function && is_defined_here(*call.function) && !is_chevron_launch(call) &&
-      unit_.sources.is_own(call.function->getLocation()))
+  const bool has_body = call.function && is_defined_here(*call.function);
+  if (has_body && !is_chevron_launch(call) && unit_.sources.is_own(call.function->getLocation()))
     return Action::nothing;
   const Action action = cuda_action(call, unit_.ast);
-  return action == Action::cuda_call && is_defined_here(*call.function) ? Action::nothing : action;
+  return action == Action::cuda_call && has_body ? Action::nothing : action;
 }
 
 bool Survey::matters(const FunctionDecl& function) const {

@@ -92,3 +92,8 @@ bool driver_api(CUfunction kernel, void** arguments, CUlaunchConfig* config, CUg
   // The driver does not set the runtime's last-error status.
   return cudaGetLastError() == cudaSuccess;
 }
+
+void copy_through_a_pointer(float* v, cudaError_t (*cudaMemcpy)(void*, const void*, size_t, cudaMemcpyKind)) {
+  scale<<<1, 32>>>(v);  // expect: unchecked-launch
+  cudaMemcpy(v, v + 32, 4, cudaMemcpyDeviceToDevice);
+}
