@@ -28,12 +28,12 @@ WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches)
 WATCHDOG_MEMBERS(FileReport, file, status, problems)
 WATCHDOG_MEMBERS(Report, findings, sites, files)
 
-WATCHDOG_MEMBERS(Argument, parameter, values, written)
+WATCHDOG_MEMBERS(Argument, parameter, values, written, flag, truth)
 WATCHDOG_MEMBERS(Step, action, at, target, values, next, callees, dispatch, arguments, site, flag,
                  copied_flag, truth, known, debug_only, doomed)
 WATCHDOG_MEMBERS(Callee, name, word, key, declared_in, definition, takes_status)
 WATCHDOG_MEMBERS(FunctionFacts, identity, at, exported, is_virtual, is_main, is_kernel, is_pattern, overrides,
-                 outputs, steps)
+                 outputs, switches, steps)
 WATCHDOG_MEMBERS(SiteFacts, name, fix)
 WATCHDOG_MEMBERS(LaunchFacts, files, callees, functions, sites, escapes, fix)
 

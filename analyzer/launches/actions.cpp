@@ -17,6 +17,14 @@ bool is_virtual_call(const Call& call) {
   return method->getDevirtualizedMethod(call.object, false) != method;
 }
 
+/// Whether the callee's test of the parameter is sure to come out as a test of the argument would.
+bool may_be_a_switch(const Call& call, const Expr& argument, const ParmVarDecl& parameter) {
+  const QualType type = parameter.getType();
+  if (call.expression->isInstantiationDependent() || !type->isIntegerType()) return false;
+  return type->isBooleanType() ||
+         isa<IntegerLiteral, CXXBoolLiteralExpr, CXXDefaultArgExpr>(argument.IgnoreParenImpCasts());
+}
+
 /// A launch starts at the kernel's name, unless a macro supplies the chevrons.
 SourceLocation location_of(const Call& call, const SourceManager& manager) {
   const SourceLocation begin = call.expression->getBeginLoc();
@@ -182,6 +190,12 @@ void Actions::add_own_call(const Call& call, Step step) {
         {first_parameter_slot + static_cast<Slot>(index), variables_.values_of(argument),
          is_declared ? variables_.written_through(*argument, call.function->getParamDecl(index)->getType())
                      : no_slot});
+    if (is_declared && may_be_a_switch(call, *argument, *call.function->getParamDecl(index))) {
+      const Step value = conditions_.set(none, argument);
+      // The latest call's result may be that of another argument.
+      step.arguments.back().flag = value.copied_flag == result_flag ? none : value.copied_flag;
+      step.arguments.back().truth = value.truth;
+    }
   }
   add(std::move(step), location, call.expression);
 }

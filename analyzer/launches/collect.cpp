@@ -108,6 +108,7 @@ void collect_launches(const ParsedUnit& unit, Preprocessor& preprocessor, Launch
     fixes.add_idioms(index, flow, *function, parents);
     added.steps = std::move(flow.steps);
     added.outputs = std::move(flow.outputs);
+    added.switches = std::move(flow.switches);
   }
   for (const Survey::Handover& escape : survey.escapes())
     if (survey.matters(*escape.function))

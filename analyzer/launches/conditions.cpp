@@ -116,6 +116,26 @@ Conditions::Conditions(const FunctionDecl& function, const CFG& cfg, const Paren
         if (const auto* exit = dyn_cast<ReturnStmt>(statement->getStmt()); exit && exit->getRetValue())
           if (exit->getRetValue()->getType()->isBooleanType()) consider(term_of(*exit->getRetValue()));
   }
+  for (const CFGBlock* block : cfg)
+    if (const Expr* condition = block->getLastCondition())
+      add_switch(*core_of(*condition, ast_).expression, function);
+  // These may be passed on to a helper that tests them.
+  for_each_statement(function.getBody(), [&](const Stmt& part) {
+    if (const auto* name = dyn_cast<DeclRefExpr>(&part); name && name->getType()->isBooleanType())
+      add_switch(*name, function);
+  });
+}
+
+void Conditions::add_switch(const Expr& condition, const FunctionDecl& function) {
+  const auto* parameter = dyn_cast_or_null<ParmVarDecl>(variable_of(&condition));
+  const std::optional<Term> term =
+      parameter && parameter->getDeclContext() == &function ? term_of(condition) : std::nullopt;
+  if (!term) return;
+  int flag = flag_of(term);
+  if (flag == none) flag = return_flag + 1 + static_cast<int>(flags_.size());
+  if (flag == KnownFlags::capacity || std::ranges::contains(switches_, flag, &Switch::flag)) return;
+  flags_[flag] = *term;
+  switches_.emplace_back(first_parameter_slot + parameter->getFunctionScopeIndex(), flag);
 }
 
 void Conditions::find_writes(const Stmt* body, const ParentMap& parents) {

@@ -36,6 +36,8 @@ class Conditions {
 
   Test test_of(const clang::Expr& condition) const;
 
+  const std::vector<Switch>& switches() const { return switches_; }
+
   /// The test that `for (i = 0; i < n; ...)` makes before its first round, which is `0 < n`.
   Test first_test_of(const clang::ForStmt& loop) const;
 
@@ -56,6 +58,7 @@ class Conditions {
   std::optional<Term> first_term_of(const clang::ForStmt& loop) const;
   std::optional<std::int64_t> value_of(const clang::Expr& expression) const;
   int flag_of(const std::optional<Term>& term) const;
+  void add_switch(const clang::Expr& condition, const clang::FunctionDecl& function);
   void find_writes(const clang::Stmt* body, const clang::ParentMap& parents);
 
   const clang::ASTContext& ast_;
@@ -63,6 +66,7 @@ class Conditions {
   llvm::DenseSet<const clang::ValueDecl*> written_;
   llvm::DenseSet<const clang::ValueDecl*> aliased_;
   std::map<int, Term> flags_;
+  std::vector<Switch> switches_;
 };
 
 }  // namespace watchdog::lint

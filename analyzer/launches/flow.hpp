@@ -103,6 +103,15 @@ struct Argument {
   std::vector<Slot> values;
   /// The caller's variable that the callee can write through this parameter.
   Slot written = no_slot;
+  /// Whether it is other than zero: as the caller's `flag` says, or without one `truth`.
+  int flag = none;
+  Truth truth = Truth::unknown;
+};
+
+/// A parameter that the function tests, and the flag that stands for that test.
+struct Switch {
+  Slot parameter = no_slot;
+  int flag = none;
 };
 
 /// How a call step reaches its callees.

@@ -42,6 +42,7 @@ struct FunctionFacts {
   std::vector<int> overrides;
   /// The parameters through which it writes to the caller's variables.
   std::vector<Slot> outputs;
+  std::vector<Switch> switches;
   /// Control enters at `entry_step` and leaves at `exit_step`.
   std::vector<Step> steps;
 };

@@ -90,6 +90,7 @@ class Linker {
     for (const CFGBlock* block : cfg_) add_edges(*block, blocks_[block->getBlockID()], false);
     for (const auto& [block, steps] : first_tests_) add_edges(*block, steps, true);
     flow_.outputs = actions_.outputs();
+    flow_.switches = actions_.conditions().switches();
     return std::move(flow_);
   }
 

@@ -11,6 +11,7 @@ struct Flow {
   /// For each step, the call that it stands for, or null.
   std::vector<const clang::Expr*> calls;
   std::vector<Slot> outputs;
+  std::vector<Switch> switches;
 };
 
 /// Reduces a function's CFG to the steps that can touch a status.

@@ -98,7 +98,7 @@ void Paths::leave_step(NodeId id, PathEnd outcome, const PathState& state) {
 void Paths::call(NodeId id) {
   const PathNode& at = node(id);
   const Step& step = program_.step(at.place);
-  const PathState entry = state_on_entry(step, at.state);
+  PathState entry = state_on_entry(step, at.state);
   const Callee& callee = program_.callee(at.place);
   const bool trusted =
       !at.state.running && step.dispatch != Dispatch::indirect && is_checker(callee, settings_);
@@ -109,6 +109,7 @@ void Paths::call(NodeId id) {
     return leave_step(id, outcome, state);
   }
   for (const FunctionId target : program_.targets(at.place)) {
+    entry.flags = flags_on_entry(step, program_.function(target), at.state.flags);
     const auto [known, added] = context_ids_.try_emplace({target, entry}, contexts_.size());
     if (added) contexts_.emplace_back();
     Context& context = contexts_[known->second];

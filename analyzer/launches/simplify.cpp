@@ -41,7 +41,9 @@ void drop_idle_slots(std::vector<Step>& steps, unsigned parameters) {
   for (Step& step : steps) {
     keep_live(step.values);
     for (Argument& argument : step.arguments) keep_live(argument.values);
-    std::erase_if(step.arguments, [](const Argument& a) { return a.values.empty() && a.written == no_slot; });
+    std::erase_if(step.arguments, [](const Argument& a) {
+      return a.values.empty() && a.written == no_slot && a.flag == none && a.truth == Truth::unknown;
+    });
     const bool is_idle = step.action == Action::assign
                              ? !live.contains(step.target)
                              : step.action == Action::use || step.action == Action::debug_use;

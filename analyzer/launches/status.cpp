@@ -141,6 +141,16 @@ PathState state_on_entry(const Step& call, const PathState& caller) {
   return entry;
 }
 
+KnownFlags flags_on_entry(const Step& call, const FunctionFacts& callee, KnownFlags caller) {
+  KnownFlags flags;
+  for (const auto& [parameter, flag] : callee.switches) {
+    const auto argument = std::ranges::find(call.arguments, parameter, &Argument::parameter);
+    if (argument != call.arguments.end())
+      flags.set(flag, argument->flag == none ? argument->truth : caller.get(argument->flag));
+  }
+  return flags;
+}
+
 PathState state_on_exit(const FunctionFacts& function, const PathState& state) {
   PathState exit = state;
   exit.flags = {};

@@ -99,6 +99,9 @@ PathEnd take_unseen_call(const Step& call, bool reads_last_error, PathState& sta
 /// The state in which a callee starts.
 PathState state_on_entry(const Step& call, const PathState& caller);
 
+/// What a call's arguments say of the flags of `callee`, given the caller's.
+KnownFlags flags_on_entry(const Step& call, const FunctionFacts& callee, KnownFlags caller);
+
 /// Reduces the state at a function's end to what a caller can see.
 PathState state_on_exit(const FunctionFacts& function, const PathState& state);
 

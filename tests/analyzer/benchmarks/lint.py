@@ -63,13 +63,14 @@ def edit(number):
     return f"\n__global__ void edit{number}(int* a, int n) {{ for (int i = 0; i < n; ++i) a[i] = {number}; }}\n"
 
 
-def time_edit(lint, file):
+def time_edits(lint, file):
+    """Returns the time of the first edit, which also precompiles the file's headers, and that of later ones."""
     times = []
-    for number in range(3):
+    for number in range(4):
         with file.open("a") as source:
             source.write(edit(number))
         times.append(seconds([*lint, str(file)]))
-    return statistics.median(times)
+    return times[0], statistics.median(times[1:])
 
 
 @contextlib.contextmanager
@@ -130,7 +131,9 @@ def main():
         show("unchanged", [whole], [statistics.median(seconds(lint) for _ in range(5))])
         if edited:
             alone = [time_peer([entries[index]], 1) for index in edited]
-            show("edited", alone, [time_edit(lint, copy) for copy in copies])
+            first, later = zip(*(time_edits(lint, copy) for copy in copies), strict=True)
+            show("first edit", alone, first)
+            show("later edit", alone, later)
             show("editor", alone, [time_editor(lint, copy) for copy in copies])
 
 
