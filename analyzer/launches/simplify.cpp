@@ -57,8 +57,10 @@ void drop_idle_slots(std::vector<Step>& steps, unsigned parameters) {
 /// abort.
 class BranchMerger {
  public:
-  explicit BranchMerger(std::vector<Step>& steps) : steps_(steps), sequels_(steps.size()) {
-    for (unsigned index = 0; index < steps.size(); ++index) sequel_of(index);
+  explicit BranchMerger(std::vector<Step>& steps) : steps_(steps), sequels_(steps.size()) {}
+
+  void run() {
+    for (unsigned index = 0; index < steps_.size(); ++index) sequel_of(index);
   }
 
  private:
@@ -163,7 +165,7 @@ std::vector<std::vector<unsigned>> predecessors_in(const std::vector<Step>& step
 std::vector<unsigned> simplify(std::vector<Step>& steps, unsigned parameters) {
   drop_idle_slots(steps, parameters);
   find_doomed_steps(steps);
-  BranchMerger{steps};
+  BranchMerger(steps).run();
   std::vector<unsigned> kept = drop_idle_steps(steps);
   find_known_flags(steps);
   return kept;

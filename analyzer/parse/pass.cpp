@@ -40,8 +40,9 @@ class Consumer : public Observer {
       std::optional<clang::SourceLocation> lost =
           job_.pass.judges_loops ? judge_loops(unit, errors.locations, job_.settings, job_.facts.loops)
                                  : std::nullopt;
-      if (errors.tolerated_error && errors.problems.empty() &&
-          (lost || (lost = first_lost(site_tokens(), unit)))) {
+      const bool may_have_lost_code = errors.tolerated_error && errors.problems.empty();
+      if (may_have_lost_code && !lost) lost = first_lost(site_tokens(), unit);
+      if (may_have_lost_code && lost) {
         errors.problems.push_back({unit.sources.locate(*lost), "the error below left this unread"});
         errors.problems.push_back(*errors.tolerated_error);
       }

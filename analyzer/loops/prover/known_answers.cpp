@@ -61,6 +61,7 @@ std::optional<std::string> export_answers() {
   const std::scoped_lock lock(mutex);
   if (!std::exchange(has_news, false)) return std::nullopt;
   std::vector<Answer> answers;
+  answers.reserve(used.size());
   for (const auto& [question, result] : used) answers.emplace_back(question, result);
   if (imported.size() >= most_exported) return pack(answers);
   std::vector<Answer> all;
