@@ -24,7 +24,6 @@ class DiskCache {
     std::unique_ptr<llvm::MemoryBuffer> file;
     /// Followed by a NUL, and aligned as Clang needs a precompiled header to be.
     llvm::StringRef content;
-
     llvm::StringRef checksum;
   };
   std::optional<Entry> read(const std::string& key) const;

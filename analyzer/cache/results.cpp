@@ -15,14 +15,6 @@ struct Entry {
 };
 WATCHDOG_MEMBERS(Entry, inputs, shared, facts)
 
-/// How an `Entry` begins.
-struct EntryStart {
-  Inputs inputs;
-  std::vector<std::string> shared;
-  Status status = Status::ok;
-};
-WATCHDOG_MEMBERS(EntryStart, inputs, shared, status)
-
 struct ReportEntry {
   Inputs inputs;
   Report report;
@@ -64,9 +56,9 @@ std::optional<UnitFacts> Results::find(const Unit& unit, Purpose purpose) {
 bool Results::is_being_edited(const Unit& unit) {
   const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, Purpose::findings));
   if (!stored) return false;
-  auto entry = unpack<EntryStart>(stored->content);
+  auto entry = unpack<Entry>(stored->content);
   std::erase_if(entry.inputs, [&](const Input& input) { return input.path == unit.file; });
-  return entry.status == Status::ok && files_.agrees_with(entry.inputs);
+  return entry.facts.status == Status::ok && files_.agrees_with(entry.inputs);
 }
 
 std::string Results::store_shared(const Inputs& inputs) {

@@ -120,11 +120,11 @@ void Survey::look_at_call(const Call& call, const FunctionDecl* caller) {
 }
 
 void Survey::look_at_initializers(const Decl& decl) {
-  if (const auto* record = dyn_cast<RecordDecl>(&decl);
-      record && unit_.sources.has_bodies(decl.getLocation())) {
+  if (!unit_.sources.has_bodies(decl.getLocation())) return;
+  if (const auto* record = dyn_cast<RecordDecl>(&decl)) {
     for (const Decl* member : record->decls()) look_at_initializers(*member);
   } else if (const auto* variable = dyn_cast<VarDecl>(&decl); variable && variable->hasInit()) {
-    if (unit_.sources.has_bodies(decl.getLocation())) look_at(variable->getInit(), nullptr);
+    look_at(variable->getInit(), nullptr);
   }
 }
 

@@ -1,14 +1,13 @@
 #include "parse/precompile.hpp"
 
 #include <clang/Lex/Preprocessor.h>
-#include <clang/Sema/Sema.h>
-#include <clang/Serialization/ASTWriter.h>
 #include <llvm/Support/Path.h>
 
 #include "launches/tokens.hpp"
 #include "model/paths.hpp"
 #include "parse/compiler.hpp"
 #include "parse/error_log.hpp"
+#include "parse/pch_writer.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -105,34 +104,25 @@ class Indexer : public clang::PPCallbacks {
   llvm::DenseMap<const clang::FileEntry*, unsigned> numbers_;
 };
 
-class Writer : public clang::PCHGenerator {
+class Writer : public PchWriter {
  public:
   Writer(clang::CompilerInstance& compiler, Precompiled& result, ErrorLog& errors)
-      : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "", "",
-                     std::make_shared<clang::PCHBuffer>(), compiler.getCodeGenOpts(), {},
-                     /*AllowASTWithErrors=*/true),
-        compiler_(compiler),
-        result_(result),
-        sources_(compiler.getSourceManager(), "") {
+      : PchWriter(compiler), result_(result), sources_(compiler.getSourceManager(), "") {
     errors.use(sources_);
   }
 
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     for (const auto& entry : getPreprocessor().getIdentifierTable())
       result_.index.identifiers.push_back(word_of(entry.first()));
-    // Each parse would load all of these, to look for calls across execution spaces.
-    compiler_.getSema().DeclsToCheckForDeferredDiags.clear();
     if (getDiagnostics().hasFatalErrorOccurred()) return;
-    // And it would copy the state of every warning for each of the libraries' diagnostic pragmas.
+    // Each parse would copy the state of every warning for each of the libraries' diagnostic pragmas.
     getDiagnostics().Reset();
-    clang::ProcessWarningOptions(getDiagnostics(), compiler_.getDiagnosticOpts(),
-                                 compiler_.getVirtualFileSystem());
-    PCHGenerator::HandleTranslationUnit(ast);
-    if (hasEmittedPCH()) result_.bytes.assign(getPCH().begin(), getPCH().end());
+    clang::ProcessWarningOptions(getDiagnostics(), compiler.getDiagnosticOpts(),
+                                 compiler.getVirtualFileSystem());
+    result_.bytes = write(ast);
   }
 
  private:
-  clang::CompilerInstance& compiler_;
   Precompiled& result_;
   SourceMap sources_;
 };

@@ -2,10 +2,10 @@
 
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Sema/Sema.h>
-#include <clang/Serialization/ASTWriter.h>
 
 #include "parse/compiler.hpp"
 #include "parse/observer.hpp"
+#include "parse/pch_writer.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -44,21 +44,15 @@ class HeadAction : public DialectAction {
   PrecompiledHead result;
 
  private:
-  class Writer : public clang::PCHGenerator {
+  class Writer : public PchWriter {
    public:
     Writer(clang::CompilerInstance& compiler, HeadAction& action, const Observer& observer)
-        : PCHGenerator(compiler.getPreprocessor(), compiler.getModuleCache(), "", "",
-                       std::make_shared<clang::PCHBuffer>(), compiler.getCodeGenOpts(), {},
-                       /*AllowASTWithErrors=*/true),
-          action_(action),
-          observer_(observer) {}
+        : PchWriter(compiler), action_(action), observer_(observer) {}
 
     void HandleTranslationUnit(clang::ASTContext& ast) override {
       if (!action_.is_flawless() || observer_.is_swayed_by_preamble()) return;
-      action_.getCompilerInstance().getSema().DeclsToCheckForDeferredDiags.clear();
-      PCHGenerator::HandleTranslationUnit(ast);
-      if (hasEmittedPCH())
-        action_.result = {{getPCH().begin(), getPCH().end()}, observer_.take_notes(getWriter())};
+      if (std::string bytes = write(ast); !bytes.empty())
+        action_.result = {std::move(bytes), observer_.take_notes(getWriter())};
     }
 
    private:

@@ -53,6 +53,10 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   if (const auto answers = needed_ == 0 ? result_cache_.read(answers_key) : std::nullopt)
     import_answers(answers->content);
 
+  std::vector<const Unit*> unread;
+  for (const auto& [unit, known] : llvm::zip(units, facts)) {
+    if (!known) unread.push_back(&unit);
+  }
   std::vector<PlannedUnit> plan;
   std::map<std::size_t, std::size_t> sizes;
   for (const std::size_t index : wanted) {
@@ -89,8 +93,9 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
       if (resources_.progress) resources_.progress(++done_, needed_);
     });
   }
-  // The other units will be searched for callers and checks, and this thread has nothing else to do.
-  for (const Unit& unit : units) includes_.reach_of(unit);
+  // The units that stay unread will be searched for callers and checks, and this thread has nothing else to
+  // do.
+  for (const Unit* unit : unread) includes_.reach_of(*unit);
   pool.wait();
 }
 

@@ -1,7 +1,6 @@
 #include "loops/prover/solver.hpp"
 
 #include <llvm/ADT/SmallPtrSet.h>
-
 #include <z3++.h>
 
 #include "loops/prover/known_answers.hpp"
