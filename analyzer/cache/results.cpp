@@ -24,7 +24,8 @@ WATCHDOG_MEMBERS(ReportEntry, inputs, report)
 }  // namespace
 
 std::string Results::key_of(const Unit& unit, Purpose purpose) const {
-  if (purpose == Purpose::context) return digest({"context", pack(unit)});
+  // A C or C++ unit has no loops to judge, so it is read in one way for either purpose.
+  if (purpose == Purpose::context || !unit.is_cuda()) return digest({"context", pack(unit)});
   // The other settings take effect after the parse.
   return digest({"facts", pack(unit), pack(settings_.strict), pack(settings_.explain)});
 }
@@ -41,7 +42,8 @@ bool Results::is_current(const std::string& shared_key) {
 
 std::optional<UnitFacts> Results::find(const Unit& unit, Purpose purpose) {
   // The fuller facts will do, unless they have errors that the other reading would not meet.
-  if (auto whole = purpose == Purpose::context ? find(unit, Purpose::findings) : std::nullopt;
+  if (auto whole =
+          purpose == Purpose::context && unit.is_cuda() ? find(unit, Purpose::findings) : std::nullopt;
       whole && whole->status == Status::ok)
     return whole;
   const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, purpose));

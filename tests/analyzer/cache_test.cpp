@@ -116,6 +116,20 @@ TEST_F(Cache, NoticesAChangeInAnotherFileOrInTheSettings) {
               ElementsAre("start.cu:2 unchecked-launch"));
 }
 
+TEST_F(Cache, ParsesAHostFileOnceForItsOwnSakeAndForAnothers) {
+  write("a.cu", "__global__ void k() {}\nvoid start() { k<<<1, 1>>>(); }\n");
+  write("main.cpp",
+        "#include <absent.h>\nint cudaDeviceSynchronize();\nvoid start();\nint main() { start(); "
+        "cudaDeviceSynchronize(); }\n");
+  write_database({{"nvcc", "a.cu"}, {"c++", "main.cpp"}});
+  cached({});
+  const auto before = entries();
+  const Output alone = cached({"a.cu"});
+  EXPECT_THAT(alone.files(), ElementsAre("a.cu ok", "main.cpp partial"));
+  EXPECT_EQ(alone.out, lint_json({"--no-cache", "a.cu"}).out);
+  EXPECT_EQ(entries().size(), before.size() + 1) << "more than the report was stored";
+}
+
 TEST_F(Cache, NoticesNewHeadersAndFlags) {
   write("a.cu", stepping);
   const Strings arguments{"a.cu", "--", "-Ifirst", "-Isecond"};
