@@ -58,6 +58,12 @@ std::vector<ApiCall> classify_domain(CUpti_CallbackDomain domain) {
   return calls;
 }
 
+CUptiResult switch_on(CUpti_ActivityAttribute attribute) {
+  std::uint8_t on = 1;
+  std::size_t size = sizeof on;
+  return WATCHDOG_CUPTI(cuptiActivitySetAttribute)(attribute, &size, &on);
+}
+
 bool launches_from_device(const CUpti_ModuleResourceData& module) {
   constexpr std::string_view symbol = "cudaCDP2LaunchDevice";
   const char* end = module.pCubin + module.cubinSize;
@@ -93,11 +99,9 @@ void Tracer::start(Outbox& outbox) {
   // Subscribing comes first: it is the one call that fails if another tool has CUPTI.
   CUpti_SubscriberHandle subscriber = nullptr;
   require(WATCHDOG_CUPTI(cuptiSubscribe)(&subscriber, on_callback, nullptr), "cuptiSubscribe");
-  std::uint8_t zeroed = 1;
-  std::size_t size = sizeof zeroed;
-  require(WATCHDOG_CUPTI(cuptiActivitySetAttribute)(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size,
-                                                    &zeroed),
-          "cuptiActivitySetAttribute");
+  require(switch_on(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER), "cuptiActivitySetAttribute");
+  // Only for speed, so it does no harm that confidential computing refuses it.
+  switch_on(CUPTI_ACTIVITY_ATTR_MEM_ALLOCATION_TYPE_HOST_PINNED);
   require(WATCHDOG_CUPTI(cuptiActivityRegisterCallbacks)(lend, take_back), "cuptiActivityRegisterCallbacks");
   require(WATCHDOG_CUPTI(cuptiActivityEnable)(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL), "cuptiActivityEnable");
 
