@@ -31,7 +31,7 @@ WATCHDOG_MEMBERS(Report, findings, sites, files)
 WATCHDOG_MEMBERS(Argument, parameter, values, written, flag, truth)
 WATCHDOG_MEMBERS(Step, action, at, target, values, next, callees, dispatch, arguments, site, flag,
                  copied_flag, truth, known, debug_only, doomed)
-WATCHDOG_MEMBERS(Callee, name, word, key, declared_in, definition, takes_status)
+WATCHDOG_MEMBERS(Callee, name, word, owner, key, declared_in, definition, takes_status, has_c_linkage)
 WATCHDOG_MEMBERS(FunctionFacts, identity, at, exported, is_virtual, is_main, is_kernel, is_pattern, overrides,
                  outputs, switches, steps)
 WATCHDOG_MEMBERS(SiteFacts, name, fix)

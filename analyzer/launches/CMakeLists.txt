@@ -14,6 +14,7 @@ target_sources(
           mentions.cpp
           paths.cpp
           program.cpp
+          relevance.cpp
           simplify.cpp
           status.cpp
           survey.cpp

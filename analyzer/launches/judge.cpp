@@ -1,11 +1,8 @@
 #include "launches/judge.hpp"
 
-#include <llvm/ADT/MapVector.h>
-#include <llvm/Support/Parallel.h>
-
 #include "fix/plan.hpp"
 #include "launches/cuda_api.hpp"
-#include "launches/mentions.hpp"
+#include "launches/relevance.hpp"
 #include "launches/waits.hpp"
 #include "launches/wording.hpp"
 
@@ -14,14 +11,6 @@ namespace {
 
 /// A launch or wait as written, with its copies in all units and instantiations.
 using Copies = std::vector<Place>;
-
-/// The requested source files that have sites. Another unit that includes one of them has copies of those.
-llvm::StringSet<> sources_with_sites(const ProjectFacts& project) {
-  llvm::StringSet<> files;
-  for (const auto& [unit, facts, requested] : llvm::zip(project.units, project.facts, project.requested))
-    if (requested != 0 && facts && !facts->launches.sites.empty()) files.insert(unit.file);
-  return files;
-}
 
 struct Sites {
   std::vector<Copies> launches;
@@ -35,7 +24,7 @@ Sites requested_sites(const ProjectFacts& project, const Program& program) {
       if (step.site != none && (step.is_launch() || !step.debug_only))
         all[{program.locate(id, step.at), step.is_launch()}].push_back({id, static_cast<unsigned>(index)});
 
-  const llvm::StringSet<> sources = sources_with_sites(project);
+  const llvm::StringMap<std::size_t> sources = sources_with_sites(project);
   Sites sites;
   for (auto& [site, copies] : all) {
     const auto is_requested = [&, &file = site.first.file](Place copy) {
@@ -84,37 +73,6 @@ Verdicts judge(const ProjectFacts& project, const Settings& settings, Program& p
   return verdicts;
 }
 
-std::vector<std::size_t> units_that_matter(const ProjectFacts& project, const Questions& questions,
-                                           IncludeGraph& includes) {
-  const llvm::StringSet<> sources = sources_with_sites(project);
-  llvm::MapVector<llvm::StringRef, Answers> answers;
-  for (const auto& [unit, facts] : llvm::zip(project.units, project.facts)) {
-    if (facts) continue;
-    for (const std::string& file : includes.files_of(unit)) answers.try_emplace(file);
-  }
-  if (!questions.definitions.empty() || !questions.uses.empty()) {
-    const Mentions mentions(questions);
-    llvm::parallelForEach(answers,
-                          [&](auto& entry) { entry.second = mentions.find_in(includes.text(entry.first)); });
-  }
-
-  std::vector<std::size_t> defining;
-  std::vector<std::size_t> calling;
-  for (const auto& [index, unit] : llvm::enumerate(project.units)) {
-    if (project.facts[index]) continue;
-    Answers found;
-    for (const std::string& file : includes.files_of(unit)) {
-      const Answers in_file = answers.lookup(file);
-      found.has_definition |= in_file.has_definition;
-      found.has_use |= in_file.has_use || sources.contains(file);
-    }
-    if (found.has_definition) defining.push_back(index);
-    if (found.has_use) calling.push_back(index);
-  }
-  // Definitions first: one of them may check the status, and then no caller has to be read.
-  return defining.empty() ? calling : defining;
-}
-
 }  // namespace
 
 bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes) {
@@ -125,7 +83,7 @@ bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes) {
 LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes) {
   Program program(project);
   Verdicts verdicts = judge(project, settings, program);
-  return {std::move(verdicts), units_that_matter(project, program.questions(), includes)};
+  return {std::move(verdicts), find_relevant_units(project, program, includes)};
 }
 
 }  // namespace watchdog::lint

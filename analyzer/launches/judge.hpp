@@ -23,11 +23,18 @@ struct ProjectFacts {
 /// Whether the text of a C or C++ unit may hold a launch or a wait, so that it has to be parsed.
 bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes);
 
+/// Units that were not asked for, and that can change the verdicts.
+struct RelevantUnits {
+  /// Not yet parsed. The verdicts are final once there are none.
+  std::vector<std::size_t> unread;
+  /// Parsed with errors, which may have hidden a call or a check.
+  std::vector<std::size_t> flawed;
+};
+
 struct LaunchVerdicts {
   /// One site for each launch in the requested units' own files, and the findings among them.
   Verdicts verdicts;
-  /// Units not yet parsed that can change those. The verdicts are final once there are none.
-  std::vector<std::size_t> units_that_matter;
+  RelevantUnits others;
 };
 
 LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes);

@@ -17,6 +17,8 @@ struct Callee {
   std::string name;
   /// The word that another file has to contain in order to call or define it.
   std::string word;
+  /// For a method, the name of a class whose declaration that file has to see. It may be empty.
+  std::string owner;
   /// The same in every unit. Empty if no other unit can define or override it.
   std::string key;
   /// The file that first declares it.
@@ -24,6 +26,7 @@ struct Callee {
   /// Its index in `LaunchFacts::functions`, if the unit defines it.
   int definition = none;
   bool takes_status = false;
+  bool has_c_linkage = false;
 };
 
 struct FunctionFacts {

@@ -74,6 +74,30 @@ Sequel sequel_of(Tokens after_name, bool is_operator) {
 
 }  // namespace
 
+bool has_word(StringRef text, StringRef word) {
+  return text.contains(word) && std::ranges::contains(tokenize(text), word, &Token::text);
+}
+
+bool surely_defines_main(StringRef text) {
+  if (!text.contains("main")) return false;
+  const std::vector<Token> all = tokenize(text);
+  int conditionals = 0;
+  int braces = 0;
+  for (Tokens rest = all; rest.size() > 1; rest = rest.drop_front()) {
+    const StringRef next = rest[1].text;
+    if (rest.front().starts_directive)
+      conditionals += static_cast<int>(next.starts_with("if")) - static_cast<int>(next == "endif");
+    if (rest.front().in_directive) continue;
+    braces += static_cast<int>(rest.front().text == "{") - static_cast<int>(rest.front().text == "}");
+    // Both branches of a conditional may close one brace, and then the count says nothing.
+    if (braces < 0) return false;
+    if (conditionals == 0 && braces == 0 && rest.front().text == "int" && next == "main" &&
+        sequel_of(rest.drop_front(2), false) == Sequel::body)
+      return true;
+  }
+  return false;
+}
+
 Mentions::Mentions(const Questions& questions) : questions_(questions) {
   const std::array lists{&questions.definitions, &questions.uses};
   for (const auto* words : lists) {
@@ -120,8 +144,8 @@ Answers Mentions::find_in(StringRef text) const {
     const Sequel sequel = sequel_of(tokens.drop_front(index + 1), token.text == "operator");
     const bool is_prototype =
         sequel == Sequel::semicolon && !token.in_directive && follows_a_type(tokens.take_front(index));
-    answers.has_definition |= wants_definition && sequel == Sequel::body;
-    answers.has_use |= wants_use && !is_prototype;
+    if (wants_definition && sequel == Sequel::body) answers.defined.insert(token.text);
+    if (wants_use && !is_prototype) answers.used.insert(token.text);
   }
   return answers;
 }

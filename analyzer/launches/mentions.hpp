@@ -5,22 +5,30 @@
 
 #include <array>
 
-#include "launches/program.hpp"
+#include "launches/questions.hpp"
 
 namespace watchdog::lint {
 
+/// The words among the questions that a text has.
 struct Answers {
-  bool has_definition = false;
+  std::set<llvm::StringRef> defined;
   /// Anything but a prototype: a call, an address, a macro's body, a definition.
-  bool has_use = false;
+  std::set<llvm::StringRef> used;
 };
+
+// A null character must follow each `text` here.
+
+/// Whether the word is there, outside comments and strings.
+bool has_word(llvm::StringRef text, llvm::StringRef word);
+
+/// Whether the text defines the program's `main`, whatever the flags.
+bool surely_defines_main(llvm::StringRef text);
 
 class Mentions {
  public:
   explicit Mentions(const Questions& questions);
 
-  /// Errs towards yes, except where a macro puts the function's name together. A null character must
-  /// follow `text`.
+  /// Errs towards yes, except where a macro puts the function's name together.
   Answers find_in(llvm::StringRef text) const;
 
  private:

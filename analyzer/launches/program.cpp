@@ -106,7 +106,7 @@ const std::vector<FunctionId>& Program::targets(Place call) {
   if (at.dispatch == Dispatch::indirect) return unknown;
   const bool is_virtual = at.dispatch == Dispatch::virtual_call;
   if (const Callee& named = callee(call); !named.key.empty() && (is_virtual || named.definition == none))
-    questions_.definitions.insert(named.word);
+    questions_.definitions[named.word].insert({unit_of(call.function), &named, is_virtual});
   return resolve(unit_of(call.function), at.callees.front(), is_virtual);
 }
 
@@ -125,10 +125,13 @@ const Callers& Program::callers(FunctionId id) {
   if (!added || facts.is_main || facts.is_kernel) return callers;
 
   // A copy that its own unit does not call never runs. What counts is how the other copies are called.
-  const bool is_included = locate(id, facts.at).file != project_.units[unit_of(id)].file;
-  if (facts.exported || facts.is_virtual || (is_idle(id) && is_included))
-    questions_.uses.insert(identity(id).word);
-  if (!is_idle(id) && !facts.is_virtual) return callers;
+  const std::string file = locate(id, facts.at).file;
+  const bool shares_callers = is_idle(id) || facts.is_virtual;
+  if (facts.exported || facts.is_virtual || (is_idle(id) && file != project_.units[unit_of(id)].file)) {
+    questions_.uses[identity(id).word].insert(
+        {unit_of(id), &identity(id), facts.is_virtual, shares_callers ? file : ""});
+  }
+  if (!shares_callers) return callers;
   for (const FunctionId twin : twins_of_[id]->members) {
     if (twin == id) continue;
     const Callers& others = own_callers_[twin];

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringSet.h>
 
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "launches/judge.hpp"
+#include "launches/questions.hpp"
 
 namespace watchdog::lint {
 
@@ -29,18 +29,13 @@ struct Callers {
   bool any_other = false;
 };
 
-/// The words whose definitions or uses were looked for. Units that have them can change the answers.
-struct Questions {
-  llvm::StringSet<> definitions;
-  llvm::StringSet<> uses;
-};
-
 class Program {
  public:
   explicit Program(const ProjectFacts& project);
 
   FunctionId size() const { return static_cast<FunctionId>(units_of_.size()); }
   std::size_t unit_of(FunctionId id) const { return units_of_[id]; }
+  bool has_main(std::size_t unit) const { return has_main_[unit]; }
   const LaunchFacts& facts_of(FunctionId id) const { return project_.facts[unit_of(id)]->launches; }
   /// The function at `index` in the unit of `neighbour`.
   FunctionId beside(FunctionId neighbour, unsigned index) const {

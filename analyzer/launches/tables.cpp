@@ -26,6 +26,16 @@ std::string word_of(const FunctionDecl& function) {
   return isLambdaCallOperator(&function) ? "" : "operator";
 }
 
+std::string owner_of(const FunctionDecl& function, const SourceMap& sources) {
+  const auto* method = dyn_cast<CXXMethodDecl>(&function);
+  if (!method || method->size_overridden_methods() > 1) return "";
+  // A virtual call may go through the base alone.
+  if (method->size_overridden_methods() == 1) return owner_of(**method->begin_overridden_methods(), sources);
+  // The text of libraries is not searched, and a macro may put a name together.
+  const CXXRecordDecl& owner = *method->getParent();
+  return owner.getLocation().isFileID() && sources.is_own(owner.getLocation()) ? owner.getName().str() : "";
+}
+
 std::string key_of(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   if (!function.isExternallyVisible() && !(method && method->isVirtual())) return "";
@@ -52,11 +62,13 @@ int Tables::callee(const FunctionDecl& function, bool is_result) {
   if (!added) return entry->second;
   Callee callee{.name = name_of(function),
                 .word = word_of(function),
+                .owner = owner_of(function, sources_),
                 .key = key_of(function),
                 .declared_in = sources_.locate(first->getLocation()).file,
-                .takes_status = llvm::any_of(function.parameters(), [](const ParmVarDecl* parameter) {
-                  return is_status_type(parameter->getType());
-                })};
+                .takes_status = llvm::any_of(
+                    function.parameters(),
+                    [](const ParmVarDecl* parameter) { return is_status_type(parameter->getType()); }),
+                .has_c_linkage = function.isExternC()};
   if (is_result) callee.name = "*" + callee.name + "()";
   if (is_result && !callee.key.empty()) callee.key += "#result";
   facts_.callees.push_back(std::move(callee));

@@ -1,9 +1,9 @@
 #include "project/analysis.hpp"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <map>
-
 #include <ranges>
 #include <set>
 
@@ -45,14 +45,14 @@ class Analysis {
     read_requested();
     LaunchVerdicts launches;
     do {
-      read(launches.units_that_matter, Purpose::context);
+      read(launches.others.unread, Purpose::context);
       launches = judge_launches(project(), settings_, includes_);
-    } while (!launches.units_that_matter.empty());
+    } while (!launches.others.unread.empty());
 
     Verdicts& verdicts = launches.verdicts;
     join_loops(project().facts, requested_, verdicts);
     return {findings_to_show(std::move(verdicts.findings)), sites_to_show(std::move(verdicts.sites)),
-            file_reports()};
+            file_reports(launches.others.flawed)};
   }
 
  private:
@@ -106,12 +106,23 @@ class Analysis {
            });
   }
   void set_aside_fragments(std::vector<std::size_t>& roots) {
-    std::vector<std::size_t> whole = roots;
-    std::erase_if(whole, [&](std::size_t index) { return facts_[index]->status != Status::ok; });
+    const auto is_flawed = [&](std::size_t index) { return facts_[index]->status != Status::ok; };
+    llvm::StringSet<> flawed;
+    for (const std::size_t index : roots | std::views::filter(is_flawed))
+      flawed.insert(selection_.units[index].file);
+    if (flawed.empty()) return;
+    std::vector<std::size_t> whole;
+    for (const auto& [index, unit] : llvm::enumerate(selection_.units)) {
+      if (llvm::any_of(llvm::drop_begin(includes_.files_of(unit)),
+                       [&](const std::string& file) { return flawed.contains(file); }))
+        whole.push_back(index);
+    }
+    read(whole);
+    std::erase_if(whole, is_flawed);
     std::erase_if(roots, [&](std::size_t index) {
-      if (!is_fragment(index)) return false;
+      if (!is_flawed(index) || !report_through(selection_.units[index].file, whole)) return false;
       facts_[index] = UnitFacts{};
-      return report_through(selection_.units[index].file, whole);
+      return true;
     });
   }
 
@@ -135,13 +146,10 @@ class Analysis {
     }
   }
 
-  std::vector<FileReport> file_reports() {
-    // A verdict may rest on a unit that was not asked for.
-    for (const auto& [index, facts] : llvm::enumerate(facts_)) {
+  std::vector<FileReport> file_reports(const std::vector<std::size_t>& flawed) {
+    for (const std::size_t index : flawed) {
       const std::string& file = selection_.units[index].file;
-      if (facts && facts->status != Status::ok && !requested_[index] && !is_excluded(file, settings_) &&
-          !is_fragment(index))
-        add_status(file, *facts);
+      if (!is_excluded(file, settings_) && !is_fragment(index)) add_status(file, *facts_[index]);
     }
     return files_ | std::views::values | std::ranges::to<std::vector>();
   }

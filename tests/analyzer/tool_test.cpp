@@ -113,6 +113,9 @@ TEST_F(Tool, HeadersAreReadThroughAnIncluderAndReportedOnce) {
   EXPECT_THAT(lint_json({"part.cu"}).files(), ElementsAre("part.cu ok"));
   write_database({{"nvcc", "a.cu"}, {"nvcc", "part.cu"}});
   EXPECT_THAT(lint_json({}).files(), ElementsAre("a.cu ok", "part.cu ok"));
+  const Output listed = lint_json({"part.cu"});
+  EXPECT_THAT(listed.files(), ElementsAre("part.cu ok"));
+  EXPECT_THAT(listed.findings(), ElementsAre("part.cu:1 unbounded-loop"));
 }
 
 TEST_F(Tool, CommentsAndSettingsSuppress) {

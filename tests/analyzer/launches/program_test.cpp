@@ -174,6 +174,60 @@ TEST_F(Database, FilesThatCannotMatterAreNotParsed) {
   EXPECT_EQ(lint({"-p", "build", "start.cu"}).exit_code, 0);
 }
 
+const std::string missing_header = "#include <not_installed.h>\n";
+
+TEST_F(Database, ABrokenFileThatMayCallFailsTheRun) {
+  add("start.cu", launcher + "int main() { start(); }\n");
+  add("part.cpp",
+      missing_header + "#ifdef ALONE\nint main() {}\n#endif\nvoid start();\nvoid f() { start(); }\n");
+  EXPECT_THAT(lint_json({"-p", "build", "start.cu"}).files(), ElementsAre("part.cpp partial", "start.cu ok"));
+}
+
+TEST_F(Database, AnotherProgramCannotFailTheRun) {
+  write("fill.cuh", kernel + "inline void fill() { k<<<1, 1>>>(); }\n");
+  const std::string start = check_macro + "#include \"fill.cuh\"\nvoid start() { k<<<1, 1>>>(); }\n";
+  add("good.cu", start + "int main() { start(); CHECK(cudaGetLastError()); }\n");
+  add("bad.cu", missing_header + start + "int main() { start(); fill(); CHECK(cudaGetLastError()); }\n");
+  const Output output = lint_json({"-p", "build", "good.cu"});
+  EXPECT_THAT(output.files(), ElementsAre("good.cu ok"));
+  EXPECT_THAT(output.findings(), IsEmpty());
+  EXPECT_EQ(lint({"-p", "build", "fill.cuh"}).exit_code, 2);
+}
+
+TEST_F(Database, ANamesakeCannotFailTheRun) {
+  write("timer.hpp",
+        "struct Timer { virtual void stop() = 0; };\nstruct Clock : Timer { void stop() {} };\n");
+  add("start.cu", "#include <unistd.h>\n#include \"timer.hpp\"\n" + kernel + check_macro +
+                      "struct Job { void run(Timer& t); };\nvoid display() { k<<<1, 1>>>(); }\n"
+                      "void Job::run(Timer& t) { k<<<1, 1>>>(); t.stop(); read(0, 0, 0); }\n"
+                      "void go(Job j, Timer& t) { j.run(t); display(); CHECK(cudaGetLastError()); }\n");
+  add("other_class.cpp",
+      missing_header + "// No Job here.\nstruct JobList { void run() {} void read() {} };\n");
+  add("same_header.cpp", missing_header + "#include \"timer.hpp\"\n");
+  add("window.c", missing_header + "int display = 0;\n");
+  EXPECT_THAT(lint_json({"-p", "build", "start.cu"}).files(), ElementsAre("start.cu ok"));
+  add("overrider.cpp", missing_header + "#include \"timer.hpp\"\nstruct Watch : Timer { void stop() {} };\n");
+  EXPECT_THAT(lint_json({"-p", "build", "start.cu"}).files(),
+              ElementsAre("overrider.cpp partial", "start.cu ok"));
+}
+
+TEST_F(Database, ACFileCallsItsOwnCopyOfAStaticFunction) {
+  write("finish.h", "void start(void);\nstatic inline void finish(void) { start(); }\n");
+  add("start.cu", "extern \"C\" {\n#include \"finish.h\"\n}\n" + launcher);
+  add("main.c",
+      host_prelude + "#include \"finish.h\"\nint main(void) { finish(); CHECK(cudaGetLastError()); }\n");
+  EXPECT_THAT(findings("start.cu"), IsEmpty());
+}
+
+TEST_F(Database, ACallerThatKnowsOnlyTheBaseIsFound) {
+  write("base.hpp", "struct Base { virtual void run() = 0; };\n");
+  add("start.cu",
+      "#include \"base.hpp\"\n" + kernel + "struct Gpu : Base { void run() { k<<<1, 1>>>(); } };\n");
+  add("main.cpp",
+      host_prelude + "#include \"base.hpp\"\nvoid go(Base& b) { b.run(); CHECK(cudaGetLastError()); }\n");
+  EXPECT_THAT(findings("start.cu"), IsEmpty());
+}
+
 TEST_F(Database, CodeWithErrorsIsStillFollowed) {
   add("start.cu",
       kernel + check_macro +

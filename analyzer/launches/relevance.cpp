@@ -1,0 +1,133 @@
+#include "launches/relevance.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Support/Parallel.h>
+
+#include "launches/mentions.hpp"
+
+namespace watchdog::lint {
+namespace {
+
+using llvm::StringRef;
+
+struct Relevance {
+  bool may_define = false;
+  bool may_use = false;
+  /// Whether an error in the unit can hide something from an asker's program.
+  bool is_relied_on = false;
+};
+
+/// Weighs the words in a unit's text against the questions that they may answer.
+class Weigher {
+ public:
+  Weigher(const ProjectFacts& project, const Program& program, IncludeGraph& includes)
+      : project_(project), program_(program), includes_(includes) {}
+
+  void add_definition(const Unit& unit, const std::string& file, const Question& question,
+                      Relevance& relevance) {
+    if (is_from_the_system(question) || !can_name(unit, *question.function) || is_apart(unit, question.asker))
+      return;
+    relevance.may_define = true;
+    // The asker has read the overriders in its own headers.
+    relevance.is_relied_on |= !question.is_virtual || !has_read(question.asker, file);
+  }
+
+  void add_use(const Unit& unit, const Question& question, Relevance& relevance) {
+    const bool has_a_copy = llvm::is_contained(includes_.files_of(unit), question.copies_from);
+    if (!has_a_copy && !can_name(unit, *question.function)) return;
+    const bool may_link = !is_apart(unit, question.asker);
+    relevance.may_use |= may_link || has_a_copy;
+    relevance.is_relied_on |= may_link;
+  }
+
+ private:
+  bool has_read(std::size_t unit, const std::string& file) const {
+    return std::ranges::binary_search(project_.facts[unit]->own_files, file);
+  }
+
+  /// Declared by the toolkit or the compiler's own headers, as `read` is, and not open to overriding.
+  bool is_from_the_system(const Question& question) {
+    const std::string& header = question.function->declared_in;
+    return !question.is_virtual && !has_read(question.asker, header) &&
+           !llvm::is_contained(includes_.files_of(project_.units[question.asker]), header);
+  }
+
+  bool can_name(const Unit& unit, const Callee& function) {
+    if (unit.language == Language::c && !function.has_c_linkage) return false;
+    return function.owner.empty() || llvm::any_of(includes_.files_of(unit), [&](const std::string& file) {
+             const auto [known, added] = has_word_.try_emplace({file, function.owner});
+             if (added) known->second = has_word(includes_.text(file), function.owner);
+             return known->second;
+           });
+  }
+
+  /// A program has one `main`.
+  bool is_apart(const Unit& unit, std::size_t asker) {
+    if (!program_.has_main(asker)) return false;
+    const auto [known, added] = has_main_.try_emplace(unit.file);
+    if (added) known->second = surely_defines_main(includes_.text(unit.file));
+    return known->second;
+  }
+
+  const ProjectFacts& project_;
+  const Program& program_;
+  IncludeGraph& includes_;
+  llvm::DenseMap<std::pair<StringRef, StringRef>, bool> has_word_;
+  llvm::StringMap<bool> has_main_;
+};
+
+}  // namespace
+
+llvm::StringMap<std::size_t> sources_with_sites(const ProjectFacts& project) {
+  llvm::StringMap<std::size_t> files;
+  for (const auto& [index, unit, facts] : llvm::enumerate(project.units, project.facts))
+    if (project.requested[index] != 0 && facts && !facts->launches.sites.empty()) files[unit.file] = index;
+  return files;
+}
+
+RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& program,
+                                  IncludeGraph& includes) {
+  std::vector<std::size_t> candidates;
+  llvm::MapVector<StringRef, Answers> answers;
+  for (const auto& [index, unit, facts] : llvm::enumerate(project.units, project.facts)) {
+    if (facts && (facts->status == Status::ok || project.requested[index] != 0)) continue;
+    candidates.push_back(index);
+    for (const std::string& file : includes.files_of(unit)) answers.try_emplace(file);
+  }
+  const Questions& questions = program.questions();
+  if (!questions.definitions.empty() || !questions.uses.empty()) {
+    const Mentions mentions(questions);
+    llvm::parallelForEach(answers,
+                          [&](auto& entry) { entry.second = mentions.find_in(includes.text(entry.first)); });
+  }
+
+  const llvm::StringMap<std::size_t> sources = sources_with_sites(project);
+  RelevantUnits units;
+  std::vector<std::size_t> calling;
+  Weigher weigher(project, program, includes);
+  for (const std::size_t index : candidates) {
+    const Unit& unit = project.units[index];
+    Relevance relevance;
+    for (const std::string& file : includes.files_of(unit)) {
+      const Answers& in_file = answers[file];
+      for (const StringRef word : in_file.defined)
+        for (const Question& question : questions.definitions.at(word))
+          weigher.add_definition(unit, file, question, relevance);
+      for (const StringRef word : in_file.used)
+        for (const Question& question : questions.uses.at(word)) weigher.add_use(unit, question, relevance);
+      if (const auto source = sources.find(file); source != sources.end())
+        weigher.add_use(unit, {.asker = source->second, .copies_from = file}, relevance);
+    }
+    if (project.facts[index]) {
+      if (relevance.is_relied_on) units.flawed.push_back(index);
+      continue;
+    }
+    if (relevance.may_define) units.unread.push_back(index);
+    if (relevance.may_use) calling.push_back(index);
+  }
+  // Definitions first: one of them may check the status, and then no caller has to be read.
+  if (units.unread.empty()) units.unread = std::move(calling);
+  return units;
+}
+
+}  // namespace watchdog::lint
