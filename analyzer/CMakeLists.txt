@@ -37,9 +37,11 @@ add_library(
   parse/arch_dependence.cpp
   parse/source_repair.cpp
   parse/compiler.cpp
+  parse/early_pass.cpp
   parse/error_log.cpp
   parse/execution_space.cpp
   parse/functions.cpp
+  parse/head_text.cpp
   parse/heads.cpp
   parse/isolation.cpp
   parse/observer.cpp

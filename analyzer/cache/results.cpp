@@ -55,12 +55,12 @@ std::optional<UnitFacts> Results::find(const Unit& unit, Purpose purpose) {
   return std::move(entry.facts);
 }
 
-bool Results::is_being_edited(const Unit& unit) {
+Results::Outdated Results::find_outdated(const Unit& unit) {
   const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, Purpose::findings));
-  if (!stored) return false;
+  if (!stored) return {};
   auto entry = unpack<Entry>(stored->content);
   std::erase_if(entry.inputs, [&](const Input& input) { return input.path == unit.file; });
-  return entry.facts.status == Status::ok && files_.agrees_with(entry.inputs);
+  return {entry.facts.status == Status::ok && files_.agrees_with(entry.inputs), entry.facts.had_host_pass};
 }
 
 std::string Results::store_shared(const Inputs& inputs) {

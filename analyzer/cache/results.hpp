@@ -22,8 +22,13 @@ class Results {
       : cache_(cache), files_(files), settings_(settings) {}
 
   std::optional<UnitFacts> find(const Unit& unit, Purpose purpose);
-  /// Whether the unit was read in full before, and nothing but its own file has changed since.
-  bool is_being_edited(const Unit& unit);
+  /// What an outdated result tells about the next reading.
+  struct Outdated {
+    /// The unit was read in full, and nothing but its own file has changed since.
+    bool is_being_edited = false;
+    bool had_host_pass = false;
+  };
+  Outdated find_outdated(const Unit& unit);
   void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);
 
   /// The report of a whole run, by what was asked. It holds until any file that the run looked at is touched.

@@ -40,11 +40,16 @@ Snapshot::Snapshot(const Buffers& unsaved) {
 }
 
 Snapshot::File& Snapshot::look_up(llvm::StringRef path) {
-  const std::scoped_lock lock(mutex_);
-  const auto [entry, added] = files_.try_emplace(path);
-  File& file = entry->second;
+  std::unique_lock lock(mutex_);
+  auto& entry = *files_.try_emplace(path).first;
+  lock.unlock();
+  std::call_once(entry.second.was_examined, [&] { examine(entry.getKeyData(), entry.second); });
+  return entry.second;
+}
+
+void Snapshot::examine(const char* path, File& file) const {
   struct stat found{};
-  if (!added || ::stat(entry->getKeyData(), &found) != 0) return file;
+  if (::stat(path, &found) != 0) return;
   const llvm::sys::fs::UniqueID id(found.st_dev, found.st_ino);
   if (const auto buffer = unsaved_.find(id); buffer != unsaved_.end()) {
     file.status = buffer->second->status;
@@ -56,7 +61,6 @@ Snapshot::File& Snapshot::look_up(llvm::StringRef path) {
     file.stamp = stamp_of(found);
     file.changed = found.st_ctim.tv_sec;
   }
-  return file;
 }
 
 llvm::ErrorOr<llvm::StringRef> Snapshot::read(llvm::StringRef path) {

@@ -62,6 +62,7 @@ class Snapshot {
 
  private:
   struct File {
+    std::once_flag was_examined;
     Status status;
     std::uint64_t stamp = 0;
     std::time_t changed = 0;
@@ -72,6 +73,7 @@ class Snapshot {
     std::uint64_t hash = 0;
   };
   File& look_up(llvm::StringRef path);
+  void examine(const char* path, File& file) const;
   std::uint64_t hash(llvm::StringRef path);
 
   std::mutex mutex_;

@@ -13,6 +13,8 @@ class Trace {
  public:
   explicit Trace(Snapshot& files) : files_(files) {}
 
+  Snapshot& files() const { return files_; }
+
   Snapshot::Status status(llvm::StringRef path) { return note(path, false); }
 
   llvm::ErrorOr<llvm::StringRef> read(llvm::StringRef path) {
@@ -23,6 +25,11 @@ class Trace {
   /// Notes the looks that another result was made from.
   void adopt(const Inputs& inputs) {
     for (const Input& input : inputs) note(input.path, input.hash != 0);
+  }
+
+  void adopt(const Trace& other) {
+    for (const auto& [path, was_read] : other.looks_) note(path, was_read);
+    shared_.insert_range(other.shared_);
   }
 
   /// Adds inputs that many results have in common. They have to outlast the run's result cache.

@@ -20,13 +20,14 @@ bool comes_too_soon(const Step& step, const PathState& state) {
   return calls_cuda && !state.sticky && !state.kept_by_caller && state.status == unread;
 }
 
-}  // namespace
-
-std::size_t Paths::Hash::operator()(const PathNode& node) const {
+unsigned hash_of(const PathNode& node) {
   const PathState& state = node.state;
   return llvm::hash_combine(node.place.function, node.place.step, node.context, state.status, state.wait,
-                            state.flags.yes, state.flags.no);
+                            state.flags.yes, state.flags.no, state.waited, state.skipped_loop, node.is_after,
+                            node.outcome);
 }
+
+}  // namespace
 
 NodeId Paths::explore(const PathNode& start) {
   const NodeId id = add(start);
@@ -39,17 +40,16 @@ NodeId Paths::explore_after(Place origin) {
 }
 
 NodeId Paths::add(const PathNode& node) {
-  const auto [entry, added] = ids_.try_emplace(node, size());
-  if (added) {
-    nodes_.push_back(&entry->first);
-    next_.emplace_back();
-  }
-  return entry->second;
+  Key key{hash_of(node), size(), &node};
+  if (const auto known = ids_.find(key); known != ids_.end()) return known->id;
+  key.node = &nodes_.emplace_back(node).node;
+  ids_.insert(key);
+  return key.id;
 }
 
 void Paths::link(NodeId from, const PathNode& to) {
   const NodeId id = add(to);
-  next_[from].push_back(id);
+  nodes_[from].next.push_back(id);
 }
 
 void Paths::end(NodeId from, PathEnd outcome, const PathState& state) {

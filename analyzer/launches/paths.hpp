@@ -4,9 +4,10 @@
 // they come from, and a callee is explored once for each state in which it is entered.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
+#include <deque>
 #include <map>
-#include <memory_resource>
-#include <unordered_map>
 #include <vector>
 
 #include "launches/program.hpp"
@@ -38,12 +39,29 @@ class Paths {
   NodeId explore_after(Place origin);
 
   NodeId size() const { return static_cast<NodeId>(nodes_.size()); }
-  const PathNode& node(NodeId id) const { return *nodes_[id]; }
-  llvm::ArrayRef<NodeId> next(NodeId id) const { return next_[id]; }
+  const PathNode& node(NodeId id) const { return nodes_[id].node; }
+  llvm::ArrayRef<NodeId> next(NodeId id) const { return nodes_[id].next; }
 
  private:
-  struct Hash {
-    std::size_t operator()(const PathNode& node) const;
+  struct Entry {
+    PathNode node;
+    llvm::SmallVector<NodeId, 2> next;
+  };
+  /// With the hash at hand, a lookup seldom has to touch a node.
+  struct Key {
+    unsigned hash = 0;
+    NodeId id = 0;
+    const PathNode* node = nullptr;
+  };
+  struct KeyInfo {
+    // NOLINTBEGIN(readability-identifier-naming): LLVM's names.
+    static Key getEmptyKey() { return {.id = ~0U}; }
+    static Key getTombstoneKey() { return {.id = ~1U}; }
+    static unsigned getHashValue(const Key& key) { return key.hash; }
+    static bool isEqual(const Key& one, const Key& other) {
+      return one.node && other.node ? one.hash == other.hash && *one.node == *other.node : one.id == other.id;
+    }
+    // NOLINTEND(readability-identifier-naming)
   };
   struct Context {
     std::vector<NodeId> calls;
@@ -62,10 +80,8 @@ class Paths {
 
   Program& program_;
   const Settings& settings_;
-  std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<PathNode, NodeId, Hash> ids_{&memory_};
-  std::vector<const PathNode*> nodes_;
-  std::vector<llvm::SmallVector<NodeId, 2>> next_;
+  std::deque<Entry> nodes_;
+  llvm::DenseSet<Key, KeyInfo> ids_;
   NodeId expanded_ = 0;
   std::map<std::pair<FunctionId, PathState>, int> context_ids_;
   std::vector<Context> contexts_;

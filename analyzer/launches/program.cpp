@@ -22,6 +22,7 @@ Program::Program(const ProjectFacts& project)
     : project_(project), first_of_(project.units.size()), has_main_(project.units.size()) {
   for (const auto& [unit, facts] : llvm::enumerate(project.facts)) {
     first_of_[unit] = size();
+    resolved_.emplace_back(facts ? facts->launches.callees.size() : 0);
     if (facts) units_of_.resize(size() + facts->launches.functions.size(), unit);
   }
   for (FunctionId id = 0; id < size(); ++id) {
@@ -62,9 +63,9 @@ void Program::link(std::size_t unit) {
 }
 
 const std::vector<FunctionId>& Program::resolve(std::size_t unit, int index, bool is_virtual) {
-  const auto [entry, added] = resolved_.try_emplace({unit, index, is_virtual});
-  std::vector<FunctionId>& targets = entry->second;
-  if (!added) return targets;
+  std::optional<std::vector<FunctionId>>& known = resolved_[unit][index][is_virtual ? 1 : 0];
+  if (known) return *known;
+  std::vector<FunctionId>& targets = known.emplace();
   const Callee& callee = project_.facts[unit]->launches.callees[index];
   if (is_virtual) {
     for (const auto& [key, copies] : overriders_[virtual_key(callee)])

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringMap.h>
 
+#include <array>
 #include <map>
 #include <optional>
 #include <vector>
@@ -83,7 +84,8 @@ class Program {
   llvm::StringMap<std::map<std::string, std::vector<FunctionId>>> overriders_;
   std::map<std::pair<Location, std::string>, Twins> twins_;
   std::vector<const Twins*> twins_of_;
-  std::map<std::tuple<std::size_t, int, bool>, std::vector<FunctionId>> resolved_;
+  /// By unit and callee, for a plain call and for a virtual one.
+  std::vector<std::vector<std::array<std::optional<std::vector<FunctionId>>, 2>>> resolved_;
   std::vector<Callers> own_callers_;
   std::map<FunctionId, Callers> all_callers_;
   Questions questions_;

@@ -196,7 +196,7 @@ bool Survey::matters(const FunctionDecl& function) const {
   const bool is_generated = function.isImplicit() && unit_.ast.getLangOpts().CPlusPlus;
   if (function.isDefined() || is_generated || function.getBuiltinID() != 0) return false;
   return in_sight || (!function.isTemplateInstantiation() && !function.isInStdNamespace() &&
-                      !(method && method->getParent()->isInStdNamespace()) && runs_on_host(function));
+                      !(method && method->getParent()->isInStdNamespace()) && !runs_on_device(function));
 }
 
 void Survey::add_callers(llvm::DenseSet<const FunctionDecl*>& set, const FunctionDecl& function) const {

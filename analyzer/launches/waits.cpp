@@ -61,6 +61,7 @@ std::vector<Place> checked_launches(Program& program, Paths& paths, const std::s
 }  // namespace
 
 std::vector<DroppedWait> find_dropped_waits(Program& program, Paths& paths, const std::vector<Place>& waits) {
+  if (waits.empty()) return {};
   // Most waits are checked, and seeing that takes no look at what comes before them.
   for (const Place wait : waits) paths.explore_after(wait);
   std::set<Place> dropped(waits.begin(), waits.end());

@@ -36,6 +36,8 @@ struct UnitFacts {
   std::vector<std::string> own_files;
   std::vector<LoopFact> loops;
   LaunchFacts launches;
+  /// Whether host code needed a parse besides those of device code.
+  bool had_host_pass = false;
 };
 
 }  // namespace watchdog::lint

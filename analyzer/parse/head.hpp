@@ -38,6 +38,7 @@ WATCHDOG_MEMBERS(DependenceNotes, macros, code, from, exact, features)
 
 /// What an `Observer` had seen by the end of a head. Locations and declarations are numbered as in its bytes.
 struct HeadNotes {
+  /// Without the file that holds the directives.
   std::vector<std::string> own_files;
   SourceLocations files_with_bodies;
   SourceLocations site_tokens;

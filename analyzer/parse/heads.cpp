@@ -1,6 +1,6 @@
 #include "parse/heads.hpp"
 
-#include "launches/tokens.hpp"
+#include "cache/members.hpp"
 #include "parse/isolation.hpp"
 #include "parse/precompile_head.hpp"
 #include "parse/source_repair.hpp"
@@ -8,71 +8,83 @@
 namespace watchdog::lint {
 namespace {
 
-using llvm::StringRef;
-
-/// The size of the directives that `source` begins with, up to the last #include and the end of any
-/// conditional that it is in.
-unsigned head_size(StringRef source) {
-  const std::vector<Token> tokens = tokenize(source);
-  unsigned size = 0;
-  int depth = 0;
-  bool has_include = false;
-  for (Tokens rest = tokens; rest.size() > 1 && rest.front().starts_directive;) {
-    const Tokens line = leading_directive(rest);
-    const StringRef name = rest[1].text;
-    rest = rest.drop_front(line.size());
-    // It would not hold for the rest of the file.
-    if (name == "line") break;
-    depth += static_cast<int>(name.starts_with("if")) - static_cast<int>(name == "endif");
-    has_include |= name == "include";
-    if (depth == 0 && std::exchange(has_include, false))
-      size = static_cast<unsigned>(line.back().text.end() - source.begin());
-  }
-  return size;
-}
+constexpr std::size_t fewest_sharers = 3;
 
 struct Entry {
   Inputs inputs;
-  /// Empty if the head cannot stand for a parse of its text.
-  std::string bytes_key;
+  /// Of the bytes. Empty if the head cannot stand for a parse of its text.
+  std::string checksum;
   HeadNotes notes;
 };
-WATCHDOG_MEMBERS(Entry, inputs, bytes_key, notes)
+WATCHDOG_MEMBERS(Entry, inputs, checksum, notes)
 
 }  // namespace
 
-std::optional<Head> Heads::for_pass(const Unit& unit, const Pass& pass, Trace& trace) const {
+llvm::DenseSet<const Unit*> Heads::find_sharers(llvm::ArrayRef<const Unit*> units) const {
+  if (units.size() < fewest_sharers || !cache_.keeps_entries()) return {};
+  llvm::StringMap<std::vector<const Unit*>> alike;
+  for (const Unit* unit : units) {
+    const std::optional<HeadText> text = find_head_text(*unit, files_.text(unit->file));
+    if (text) alike[pack(text->unit) + text->directives].push_back(unit);
+  }
+  llvm::DenseSet<const Unit*> sharers;
+  for (const auto& [text, group] : alike)
+    if (group.size() >= fewest_sharers) sharers.insert_range(group);
+  return sharers;
+}
+
+std::optional<Head> Heads::for_pass(const Unit& unit, const Pass& pass, Trace& trace, Build when) {
   // Clang cannot tell that forced includes come before the other headers of a head.
   if (!pass.preamble || pass.legacy_prelude || !unit.forced_includes.empty()) return std::nullopt;
-  const StringRef text = files_.text(unit.file);
-  Head head{repair_source(text).value_or(text.str())};
-  head.size = head_size(head.source);
-  if (head.size == 0) return std::nullopt;
-  std::string directives = head.source.substr(0, head.size);
-  const std::string key =
-      digest({"head", pack(unit), pass.preamble->checksum, pack(pass.preamble->misread), directives});
+  const llvm::StringRef written = files_.text(unit.file);
+  Head head{repair_source(written).value_or(written.str())};
+  const std::optional<HeadText> text = find_head_text(unit, head.source);
+  if (!text) return std::nullopt;
+  head.size = text->size;
+  const std::string key = digest(
+      {"head", pack(text->unit), pass.preamble->checksum, pack(pass.preamble->misread), text->directives});
 
-  if (const std::optional<DiskCache::Entry> stored = cache_.read(key)) {
-    if (auto entry = unpack<Entry>(stored->content); files_.agrees_with(entry.inputs)) {
-      if (entry.bytes_key.empty()) return std::nullopt;
-      if (std::optional<DiskCache::Entry> bytes = cache_.read(entry.bytes_key)) {
-        trace.adopt(entry.inputs);
-        head.precompiled = bytes->content;
-        head.storage = std::move(bytes->file);
-        head.notes = std::move(entry.notes);
-        return head;
-      }
+  if (!load(key, head, trace)) {
+    const Pass plain{.arch = pass.arch, .preamble = pass.preamble};
+    if (when == Build::beside) {
+      pool_.async([=, this] { build(key, *text, plain); });
+      return std::nullopt;
     }
+    build(key, *text, plain);
+    load(key, head, trace);
   }
-  pool_.async([=, this, &unit, pass = Pass{.arch = pass.arch, .preamble = pass.preamble}] {
+  // A header that includes the source file has got the directives alone, or its text at another time.
+  if (head.precompiled.empty() || llvm::is_contained(head.notes.own_files, unit.file)) return std::nullopt;
+  return head;
+}
+
+bool Heads::load(const std::string& key, Head& head, Trace& trace) const {
+  const std::optional<DiskCache::Entry> stored = cache_.read(key);
+  if (!stored) return false;
+  auto entry = unpack<Entry>(stored->content);
+  if (!files_.agrees_with(entry.inputs)) return false;
+  if (entry.checksum.empty()) return true;
+  std::optional<DiskCache::Entry> bytes = cache_.read(digest({"bytes", key}));
+  // Two runs that build at once could leave one's notes with the other's bytes.
+  if (!bytes || bytes->checksum != entry.checksum) return false;
+  trace.adopt(entry.inputs);
+  head.precompiled = bytes->content;
+  head.storage = std::move(bytes->file);
+  head.notes = std::move(entry.notes);
+  return true;
+}
+
+void Heads::build(const std::string& key, const HeadText& text, const Pass& pass) {
+  std::unique_lock lock(mutex_);
+  std::once_flag& once = built_[key];
+  lock.unlock();
+  std::call_once(once, [&] {
     Trace looks(files_);
     PrecompiledHead built;
-    if (!run_isolated([&] { built = precompile_head(unit, pass, directives, looks); })) built = {};
-    const std::string bytes_key = built.bytes.empty() ? "" : digest({built.bytes});
-    if (!built.bytes.empty()) cache_.write(bytes_key, built.bytes);
-    cache_.write(key, pack(Entry{looks.own_inputs(), bytes_key, std::move(built.notes)}));
+    if (!run_isolated([&] { built = precompile_head(text.unit, pass, text.directives, looks); })) built = {};
+    const std::string checksum = built.bytes.empty() ? "" : cache_.write(digest({"bytes", key}), built.bytes);
+    cache_.write(key, pack(Entry{looks.own_inputs(), checksum, std::move(built.notes)}));
   });
-  return std::nullopt;
 }
 
 }  // namespace watchdog::lint

@@ -1,25 +1,43 @@
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/ThreadPool.h>
 
+#include <mutex>
+
 #include "cache/disk_cache.hpp"
+#include "parse/head_text.hpp"
 #include "parse/pass.hpp"
 
 namespace watchdog::lint {
 
-/// Keeps the heads of files that are being edited, so that the headers of such a file are parsed once.
+/// Keeps heads, so that a project's headers are parsed once for a file that is edited again and again, or for
+/// many files that begin alike. Thread-safe.
 class Heads {
  public:
   Heads(const DiskCache& cache, Snapshot& files, llvm::ThreadPoolInterface& pool)
       : cache_(cache), files_(files), pool_(pool) {}
 
-  /// The head for a pass, if one is kept. If it is not, the pool builds it for a later run. Thread-safe.
-  std::optional<Head> for_pass(const Unit& unit, const Pass& pass, Trace& trace) const;
+  /// Those of the units whose head is that of enough others to pay within one run.
+  llvm::DenseSet<const Unit*> find_sharers(llvm::ArrayRef<const Unit*> units) const;
+
+  /// When to build a head that is not kept: before the pass, or on the pool for a later run.
+  enum class Build { first, beside };
+
+  /// The head for a pass, if there is one.
+  std::optional<Head> for_pass(const Unit& unit, const Pass& pass, Trace& trace, Build when);
 
  private:
+  /// False if the cache has no current answer. It leaves `head` without bytes if there can be none.
+  bool load(const std::string& key, Head& head, Trace& trace) const;
+  /// Once in a run, and whoever comes meanwhile waits.
+  void build(const std::string& key, const HeadText& text, const Pass& pass);
+
   const DiskCache& cache_;
   Snapshot& files_;
   llvm::ThreadPoolInterface& pool_;
+  std::mutex mutex_;
+  llvm::StringMap<std::once_flag> built_;
 };
 
 }  // namespace watchdog::lint

@@ -80,7 +80,7 @@ bool Observer::HandleTopLevelDecl(clang::DeclGroupRef group) {
     if (function && function->isTemplateInstantiation() && sources_.has_bodies(function->getLocation()))
       instantiations_.push_back(function);
   }
-  return !doubts_preamble() && !(pass_.is_cancelled && pass_.is_cancelled());
+  return !doubts_preamble() && !pass_.is_unwanted();
 }
 
 bool Observer::doubts_preamble() const {
@@ -131,7 +131,8 @@ ParsedUnit Observer::parsed_unit() const {
 }
 
 HeadNotes Observer::take_notes(clang::ASTWriter& writer) const {
-  HeadNotes notes{log_.own_files, files_with_bodies_, site_tokens_};
+  HeadNotes notes{
+      {std::next(log_.own_files.begin()), log_.own_files.end()}, files_with_bodies_, site_tokens_};
   Declarations declarations;
   add_declarations(*compiler_.getASTContext().getTranslationUnitDecl(), declarations);
   const auto id_of = [&](const clang::Decl* decl) { return writer.getDeclID(decl).getRawValue(); };

@@ -22,6 +22,12 @@ struct Job {
   bool finished = false;
 };
 
+bool gets_its_turn(const Pass& pass) {
+  if (!pass.turn) return true;
+  pass.turn->wait(Turn::waiting);
+  return *pass.turn == Turn::given;
+}
+
 /// Runs the rules once the unit is parsed.
 class Consumer : public Observer {
  public:
@@ -33,6 +39,7 @@ class Consumer : public Observer {
   void HandleTranslationUnit(clang::ASTContext& /*ast*/) override {
     if (is_swayed_by_preamble()) return;
     ParsedUnit unit = parsed_unit();
+    if (!gets_its_turn(job_.pass)) return;
     if (unit.device_side) {
       job_.outcome.host_differs = affects_host(unit);
       unit.host_side = job_.pass.may_serve_host && !job_.outcome.host_differs;
@@ -103,6 +110,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   else
     log.errors.problems.push_back({{}, "Clang cannot be set up with this file's flags"});
 
+  if (!gets_its_turn(pass)) return {};
   facts.own_files.append_range(log.own_files);
   // What follows from a missing header says nothing new.
   for (const Problem& problem : log.missing_headers.empty() ? log.errors.problems : log.missing_headers) {
@@ -110,6 +118,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
     facts.status = std::max(facts.status, Status::partial);
   }
   if (!job.finished) facts.status = Status::failed;
+  job.outcome.used_head = pass.head.has_value();
   job.outcome.wants_legacy = log.errors.wants_legacy;
   job.outcome.doubts_preamble = pass.shares_libraries() && (!job.finished || log.has_surprising_errors());
   return job.outcome;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "cache/trace.hpp"
@@ -12,6 +13,9 @@ namespace watchdog::lint {
 
 struct ArchThresholds;
 
+/// Whether a pass that was started early may add its facts.
+enum class Turn { waiting, given, dropped };
+
 /// One parse of a unit, and the rules that run on it.
 struct Pass {
   /// The value of __CUDA_ARCH__, or 0 for host code.
@@ -23,7 +27,10 @@ struct Pass {
   std::optional<Preamble> preamble;
   std::optional<Head> head;
   std::function<bool()> is_cancelled;
+  /// Null if the pass runs in its turn.
+  const std::atomic<Turn>* turn = nullptr;
 
+  bool is_unwanted() const { return (turn && *turn == Turn::dropped) || (is_cancelled && is_cancelled()); }
   bool shares_libraries() const { return preamble && !preamble->libraries.empty(); }
 };
 
@@ -32,6 +39,7 @@ struct PassOutcome {
   bool wants_legacy = false;
   /// The preamble's library headers may have changed what the code means, so the facts are not to be used.
   bool doubts_preamble = false;
+  bool used_head = false;
 };
 
 /// Adds what the pass finds to `facts` and `thresholds`.

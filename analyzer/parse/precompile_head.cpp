@@ -61,9 +61,8 @@ class HeadAction : public DialectAction {
   };
 
   bool is_flawless() const {
-    // A header that includes the source file would have got the directives alone.
     return log.errors.problems.empty() && !log.errors.tolerated_error && log.missing_headers.empty() &&
-           std::ranges::count(log.own_files, unit.file) == 1 &&
+
            !has_deferred_errors(getCompilerInstance().getSema()) &&
            !leaves_a_macro_pushed(getCompilerInstance().getSourceManager());
   }

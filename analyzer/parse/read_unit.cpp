@@ -1,6 +1,7 @@
 #include "parse/read_unit.hpp"
 
 #include "parse/arch_dependence.hpp"
+#include "parse/early_pass.hpp"
 #include "parse/isolation.hpp"
 #include "parse/pass.hpp"
 
@@ -11,58 +12,81 @@ UnitFacts failure(const Unit& unit, std::string message, std::string remedy = {}
   return {.status = Status::failed, .problems = {{{unit.file}, std::move(message), std::move(remedy)}}};
 }
 
-struct Reader {
-  const Unit& unit;
-  const Reading& reading;
-  Trace& trace;
+/// How a unit is read. Each failed attempt gives up a shortcut.
+struct Method {
   /// Whether to try a preamble with library headers in it.
   bool shares_libraries = true;
   bool legacy = false;
-  const Heads* heads = reading.heads;
+  Heads* heads = nullptr;
+  bool starts_host_early = false;
+};
 
-  bool is_cancelled() const { return reading.is_cancelled && reading.is_cancelled(); }
+class Attempt {
+ public:
+  Attempt(const Unit& unit, const Reading& reading, Trace& trace, Method method)
+      : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
+    next.starts_host_early = false;
+    if (method.starts_host_early)
+      host_.emplace(trace.files(), [this](Trace& looks, const std::atomic<Turn>& turn) {
+        return run(0, false, looks, &turn);
+      });
+  }
 
-  /// Gives nothing if a pass shows that the unit has to be read in another way.
+  /// Gives nothing if a pass shows that the unit has to be read by the `next` method.
   std::optional<UnitFacts> run_passes() {
-    UnitFacts facts;
-    ArchThresholds thresholds;
-    const bool on_device = needs_device_pass(unit, reading.purpose);
-    bool host_differs = !on_device;
-    const auto run = [&](unsigned arch, bool may_serve_host) {
-      Pass pass{arch,
-                may_serve_host,
-                reading.purpose == Purpose::findings,
-                legacy,
-                reading.preambles.for_pass(unit, arch, shares_libraries, trace),
-                std::nullopt,
-                reading.is_cancelled};
-      if (heads) pass.head = heads->for_pass(unit, pass, trace);
-      const PassOutcome outcome = run_pass(unit, pass, reading.settings, trace, facts, thresholds);
-      host_differs |= outcome.host_differs;
-      if (is_cancelled()) return true;
-      if (outcome.wants_legacy && unit.is_cuda() && !legacy) {
-        legacy = true;
-        return false;
-      }
-      shares_libraries &= !outcome.doubts_preamble;
-      // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
-      const bool doubts_head = heads && facts.status != Status::ok && !trace.saw_unsaved_text();
-      if (doubts_head) heads = nullptr;
-      return !outcome.doubts_preamble && !(doubts_head && pass.head);
-    };
-
+    const bool on_device = needs_device_pass(unit_, reading_.purpose);
     std::vector<unsigned> done;
-    for (const unsigned arch : llvm::reverse(unit.architectures)) {
-      if (!llvm::all_of(done, [&](unsigned other) { return thresholds.separate(arch, other); })) continue;
-      if (on_device && !run(arch, done.empty())) return std::nullopt;
+    for (const unsigned arch : llvm::reverse(unit_.architectures)) {
+      if (!llvm::all_of(done, [&](unsigned other) { return thresholds_.separate(arch, other); })) continue;
+      if (on_device && !accept(run(arch, done.empty(), trace_))) return std::nullopt;
       done.push_back(arch);
     }
-    if (host_differs && !run(0, false)) return std::nullopt;
+    if (!on_device || facts_.had_host_pass) {
+      const std::optional<PassOutcome> outcome = host_ ? host_->finish(trace_) : run(0, false, trace_);
+      if (!outcome || !accept(*outcome)) return std::nullopt;
+    }
 
-    llvm::sort(facts.own_files);
-    facts.own_files.erase(llvm::unique(facts.own_files), facts.own_files.end());
-    return facts;
+    llvm::sort(facts_.own_files);
+    facts_.own_files.erase(llvm::unique(facts_.own_files), facts_.own_files.end());
+    return std::move(facts_);
   }
+
+  Method next;
+
+ private:
+  PassOutcome run(unsigned arch, bool may_serve_host, Trace& trace, const std::atomic<Turn>* turn = nullptr) {
+    Pass pass{.arch = arch,
+              .may_serve_host = may_serve_host,
+              .judges_loops = reading_.purpose == Purpose::findings,
+              .legacy_prelude = method_.legacy,
+              .preamble = reading_.preambles.for_pass(unit_, arch, method_.shares_libraries, trace),
+              .is_cancelled = reading_.is_cancelled,
+              .turn = turn};
+    if (method_.heads) pass.head = method_.heads->for_pass(unit_, pass, trace, reading_.builds_head);
+    return run_pass(unit_, pass, reading_.settings, trace, facts_, thresholds_);
+  }
+
+  bool accept(const PassOutcome& outcome) {
+    facts_.had_host_pass |= outcome.host_differs;
+    if (outcome.wants_legacy && unit_.is_cuda() && !method_.legacy) {
+      next.legacy = true;
+      return false;
+    }
+    next.shares_libraries &= !outcome.doubts_preamble;
+    // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
+    const bool doubts_head = outcome.used_head && facts_.status != Status::ok && !trace_.saw_unsaved_text();
+    if (doubts_head) next.heads = nullptr;
+    return !outcome.doubts_preamble && !doubts_head;
+  }
+
+  const Unit& unit_;
+  const Reading& reading_;
+  Trace& trace_;
+  const Method method_;
+  UnitFacts facts_;
+  ArchThresholds thresholds_;
+  /// Last, so that its thread ends before the rest goes.
+  std::optional<EarlyPass> host_;
 };
 
 }  // namespace
@@ -75,15 +99,19 @@ UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
     return failure(unit, "cannot read the file: " + error.message(),
                    "if the build generates it, build first");
 
-  Reader reader{unit, reading, trace};
+  const auto is_cancelled = [&] { return reading.is_cancelled && reading.is_cancelled(); };
+  Method method{.heads = reading.heads, .starts_host_early = reading.starts_host_early};
   std::optional<UnitFacts> facts;
-  while (!facts && !reader.is_cancelled()) {
-    if (run_isolated([&] { facts = reader.run_passes(); }) || std::exchange(reader.heads, nullptr)) continue;
-    if (!std::exchange(reader.shares_libraries, false))
+  while (!facts && !is_cancelled()) {
+    Attempt attempt(unit, reading, trace, method);
+    const bool survived = run_isolated([&] { facts = attempt.run_passes(); });
+    method = attempt.next;
+    if (survived || std::exchange(method.heads, nullptr)) continue;
+    if (!std::exchange(method.shares_libraries, false))
       return failure(unit, "the parser crashed on this file",
                      "exclude it in .watchdog-guard.yaml, and report this");
   }
-  return reader.is_cancelled() ? failure(unit, "the run was cancelled") : std::move(*facts);
+  return is_cancelled() ? failure(unit, "the run was cancelled") : std::move(*facts);
 }
 
 }  // namespace watchdog::lint

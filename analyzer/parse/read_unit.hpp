@@ -18,8 +18,11 @@ struct Reading {
   Purpose purpose = Purpose::findings;
   /// May be empty.
   std::function<bool()> is_cancelled;
-  /// Set if the unit's file is being edited.
-  const Heads* heads = nullptr;
+  /// Set if a head is worth having.
+  Heads* heads = nullptr;
+  Heads::Build builds_head = Heads::Build::beside;
+  /// Set if host code is likely to need a parse of its own, and a core is free for it.
+  bool starts_host_early = false;
 };
 
 /// Parses a unit as often as its code needs, and gathers the facts. A crash in Clang fails this unit only,

@@ -1,5 +1,6 @@
 #include "project/unit_reader.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/ThreadPool.h>
 
 #include "loops/prover/known_answers.hpp"
@@ -77,16 +78,23 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   // The largest first, so that no core is left with one long file at the end.
   std::ranges::stable_sort(wanted, std::greater(), [&](std::size_t index) { return sizes[index]; });
   needed_ += wanted.size();
+  Heads heads(preamble_cache_, files_, pool);
+  const llvm::DenseSet<const Unit*> sharers =
+      heads.find_sharers(llvm::map_to_vector(wanted, [&](std::size_t index) { return &units[index]; }));
   // After a change to many files, such as a merge, few of them are likely to be edited next.
-  const Heads heads(preamble_cache_, files_, pool);
-  const bool wants_heads =
+  const bool is_an_edit =
       purpose == Purpose::findings && wanted.size() <= most_edited_files && preamble_cache_.keeps_entries();
   std::mutex mutex;
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
       Reading reading{settings_, preambles_, purpose, resources_.is_cancelled};
-      if (wants_heads && results_.is_being_edited(units[index])) reading.heads = &heads;
+      const Results::Outdated last = is_an_edit ? results_.find_outdated(units[index]) : Results::Outdated{};
+      const bool shares_head = sharers.contains(&units[index]);
+      if (last.is_being_edited || shares_head) reading.heads = &heads;
+      reading.starts_host_early = last.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();
+      // Two passes may leave no core to build a head beside them.
+      if (shares_head || reading.starts_host_early) reading.builds_head = Heads::Build::first;
       facts[index] = read_unit(units[index], reading, trace);
       results_.store(units[index], purpose, *facts[index], trace);
       const std::scoped_lock lock(mutex);

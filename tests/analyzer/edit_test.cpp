@@ -1,4 +1,5 @@
-// From its second edit on, a file's headers come precompiled. That must not show in any result.
+// A file's headers come precompiled once it is edited, or if other files begin alike. That must not show in
+// any result.
 #include <gmock/gmock.h>
 
 #include <format>
@@ -38,18 +39,27 @@ class Editing : public testing::Test, protected Project {
     return output;
   }
 
+  /// Lints the folder, and expects what a run with no cache gives.
+  Output all_cached() {
+    sources = ".";
+    const Output output = cached();
+    EXPECT_EQ(output.out, lint_with("--no-cache", "json").out);
+    return output;
+  }
+
+  std::ptrdiff_t precompiled_files() const {
+    return std::ranges::distance(fs::directory_iterator(path("cache/preambles")));
+  }
+
+  std::string sources = "a.cu";
   Strings flags{"-arch=sm_86"};
   bool got_a_head = false;
 
  private:
   Output lint_with(const std::string& cache, const std::string& format) const {
-    Strings command{WATCHDOG_LINT, cache, "--explain", "--format=" + format, "a.cu", "--"};
+    Strings command{WATCHDOG_LINT, cache, "-j2", "--explain", "--format=" + format, sources, "--"};
     command.append_range(flags);
     return run(command);
-  }
-
-  std::ptrdiff_t precompiled_files() const {
-    return std::ranges::distance(fs::directory_iterator(path("cache/preambles")));
   }
 };
 
@@ -108,6 +118,59 @@ TEST_F(Editing, ReadsEachArchitectureThatAHeaderTellsApart) {
           .findings(),
       ElementsAre("a.cu:2 infinite-loop", "a.cu:4 unchecked-launch"));
   EXPECT_TRUE(got_a_head);
+}
+
+TEST_F(Editing, ParsesHostCodeApartOnlyWhileItDiffers) {
+  write("a.h", spin);
+  const std::string launch = "int main() { k<<<1, 1>>>(0); }\n";
+  const std::string guarded = "#include \"a.h\"\n#ifndef __CUDA_ARCH__\n" + launch + "#endif\n";
+  EXPECT_THAT(edited(guarded).findings(), ElementsAre("a.cu:3 unchecked-launch", "a.h:1 unbounded-loop"));
+  write("a.cu", "#include \"a.h\"\n" + launch);
+  EXPECT_THAT(all_cached().findings(), ElementsAre("a.cu:2 unchecked-launch", "a.h:1 unbounded-loop"));
+}
+
+TEST_F(Editing, SurvivesACrashOnEitherSide) {
+  write("a.h", spin);
+  const std::string source = "#include \"a.h\"\n#ifndef __CUDA_ARCH__\nvoid f() {}\n#endif\n";
+  edited(source);
+  for (const char* test : {"ifdef", "ifndef"}) {
+    write("a.cu",
+          std::format("{}#{} __CUDA_ARCH__\n#pragma clang __debug parser_crash\n#endif\n", source, test));
+    EXPECT_THAT(cached().files(), ElementsAre("a.cu failed")) << test;
+  }
+}
+
+TEST_F(Editing, NoticesAHeaderThatOnlyHostCodeIncludes) {
+  write("a.h", spin);
+  write("host.h", "int main() {}\n");
+  const std::string source = "#include \"a.h\"\nint n;\n#ifndef __CUDA_ARCH__\n#include \"host.h\"\n#endif\n";
+  edited(source);
+  write("a.cu", source + "// saved once more\n");
+  cached();
+  write("host.h", "int main() { k<<<1, 1>>>(0); }\n");
+  EXPECT_THAT(cached().findings(), ElementsAre("a.h:1 unbounded-loop", "host.h:1 unchecked-launch"));
+}
+
+TEST_F(Editing, FilesThatBeginAlikeShareAHead) {
+  const std::string stepping_by =
+      "template <int step> __global__ void k(int* v, int n) {{\n"
+      "for (int i = 0; i < n; i += {}) v[i] = 0; }}\n";
+  const auto add = [&](const std::string& folder, int step) {
+    write(folder + "/k.cuh", std::vformat(stepping_by, std::make_format_args("step")));
+    write(std::format("{}/by{}.cu", folder, step),
+          std::format("// {0}\n#include \"k.cuh\"\ntemplate __global__ void k<{0}>(int*, int);\n", step));
+  };
+  add("one", 1);
+  all_cached();
+  const auto before = precompiled_files();
+  for (const int step : {2, 3, 4}) add("one", step);
+  add("two", 0);
+  EXPECT_THAT(all_cached().findings(), ElementsAre("k.cuh:2 infinite-loop"));
+  EXPECT_EQ(precompiled_files(), before + 2);
+  write("two/k.cuh", std::vformat(stepping_by, std::make_format_args("1")));
+  EXPECT_THAT(all_cached().findings(), IsEmpty());
+  write("one/k.cuh", std::vformat(stepping_by, std::make_format_args("step - 3")));
+  EXPECT_THAT(all_cached().findings(), testing::SizeIs(1));
 }
 
 TEST_F(Editing, ShowsALibrarysMacroOnlyOnceItIsIncluded) {
