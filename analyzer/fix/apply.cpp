@@ -8,6 +8,7 @@
 #include <set>
 
 #include "fix/layout.hpp"
+#include "model/files.hpp"
 #include "model/paths.hpp"
 
 namespace watchdog::lint {
@@ -15,26 +16,14 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-/// Writes beside the file and renames, so that a reader or a kill never meets half a file.
-llvm::Error replace_file(const std::string& path, llvm::StringRef text) {
+llvm::Error replace_source(const std::string& path, llvm::StringRef text) {
   fs::file_status status;
   if (const std::error_code error = fs::status(path, status)) return llvm::errorCodeToError(error);
   if ((status.permissions() & fs::all_write) == 0 || !fs::can_write(path))
     return llvm::createStringError("it is read-only");
   if (status.getLinkCount() > 1)
     return llvm::createStringError("it has hard links, which would keep the old text");
-  llvm::Expected<fs::TempFile> file =
-      fs::TempFile::create(path + ".%%%%%%.tmp", fs::owner_read | fs::owner_write);
-  if (!file) return file.takeError();
-
-  llvm::raw_fd_ostream out(file->FD, /*shouldClose=*/false);
-  out << text;
-  out.flush();
-  std::error_code error = out.error();
-  out.clear_error();
-  if (!error) error = fs::changeFileOwnership(file->FD, status.getUser(), status.getGroup());
-  if (!error) error = fs::setPermissions(file->FD, status.permissions());
-  return error ? llvm::joinErrors(llvm::errorCodeToError(error), file->discard()) : file->keep(path);
+  return llvm::errorCodeToError(replace_file(path, {text}, status));
 }
 
 /// Whether an earlier run put this very check here, to no avail.
@@ -98,7 +87,7 @@ class Fixer {
       ++count;
     }
     if (count == 0) return 0;
-    if (llvm::Error error = replace_file(path, with_insertions(text, insertions))) return error;
+    if (llvm::Error error = replace_source(path, with_insertions(text, insertions))) return error;
     return count;
   }
 

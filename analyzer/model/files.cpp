@@ -45,14 +45,19 @@ llvm::json::Value read_json(const std::string& file, const std::string& what) {
   return std::move(*json);
 }
 
-std::error_code replace_file(const std::string& file, llvm::ArrayRef<llvm::StringRef> parts) {
-  auto temporary = llvm::sys::fs::TempFile::create(file + ".%%%%%%");
+std::error_code replace_file(const std::string& file, llvm::ArrayRef<llvm::StringRef> parts,
+                             const std::optional<llvm::sys::fs::file_status>& like) {
+  namespace fs = llvm::sys::fs;
+  auto temporary = fs::TempFile::create(
+      file + ".%%%%%%.tmp", like ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
   if (!temporary) return llvm::errorToErrorCode(temporary.takeError());
   llvm::raw_fd_ostream out(temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
   for (const llvm::StringRef part : parts) out << part;
-  const std::error_code error = out.error();
+  std::error_code error = out.error();
   // A stream that is destroyed with its error set ends the program.
   out.clear_error();
+  if (like && !error) error = fs::changeFileOwnership(temporary->FD, like->getUser(), like->getGroup());
+  if (like && !error) error = fs::setPermissions(temporary->FD, like->permissions());
   const std::error_code closed = llvm::errorToErrorCode(error ? temporary->discard() : temporary->keep(file));
   return error ? error : closed;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 
 #include <string>
@@ -15,6 +16,8 @@ std::string read_text(const std::string& file);
 llvm::json::Value read_json(const std::string& file, const std::string& what);
 
 /// Writes the parts to a new file, and then gives it the name.
-std::error_code replace_file(const std::string& file, llvm::ArrayRef<llvm::StringRef> parts);
+/// It gets the owner and permissions of `like`.
+std::error_code replace_file(const std::string& file, llvm::ArrayRef<llvm::StringRef> parts,
+                             const std::optional<llvm::sys::fs::file_status>& like = {});
 
 }  // namespace watchdog::lint

@@ -147,23 +147,19 @@ void ArchDependence::Ifndef(SourceLocation at, const clang::Token& name,
 
 void ArchDependence::Endif(SourceLocation at, SourceLocation opening) {
   if (dependent_conditionals_.erase(opening) == 0) return;
-  const std::vector<clang::Token> tokens = raw_tokens(preprocessor_, {opening, at});
-  bool has_code = false;
-  for (std::size_t index = 1; index + 2 < tokens.size(); ++index) {
-    if (!tokens[index].isAtStartOfLine()) continue;
-    const clang::Token& directive = tokens[index + 1];
-    const clang::Token& name = tokens[index + 2];
-    const llvm::StringRef word = directive.is(tok::raw_identifier) ? directive.getRawIdentifier() : "";
-    if (tokens[index].isNot(tok::hash) || (word == "include" && name.is(tok::string_literal)))
-      has_code = true;
-    else if ((word == "define" || word == "undef") && name.is(tok::raw_identifier))
-      dependent_macros_.insert(preprocessor_.getIdentifierInfo(name.getRawIdentifier()));
-  }
-  if (!has_code || !sources_.is_own(opening)) return;
   const clang::SourceManager& manager = preprocessor_.getSourceManager();
   const auto start_of_line =
       opening.getLocWithOffset(1 - static_cast<int>(manager.getSpellingColumnNumber(opening)));
-  if (!defines_only_device_functions(tokenize(manager, {start_of_line, at})))
+  const std::vector<Token> tokens = tokenize(manager, {start_of_line, at});
+  bool has_code = false;
+  for (Tokens rest = tokens; rest.size() > 2; rest = rest.drop_front()) {
+    const llvm::StringRef directive = rest.front().starts_directive ? rest[1].text : "";
+    if (!rest.front().in_directive || (directive == "include" && rest[2].text.starts_with('"')))
+      has_code = true;
+    else if ((directive == "define" || directive == "undef") && rest[2].is_word)
+      dependent_macros_.insert(preprocessor_.getIdentifierInfo(rest[2].text));
+  }
+  if (has_code && sources_.is_own(opening) && !defines_only_device_functions(tokens))
     dependent_code_.push_back(opening);
 }
 
