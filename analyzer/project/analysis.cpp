@@ -111,7 +111,7 @@ class Analysis {
     for (const std::size_t index : roots | std::views::filter(is_flawed))
       flawed.insert(selection_.units[index].file);
     if (flawed.empty()) return;
-    std::vector<std::size_t> whole;
+    std::vector<std::size_t> whole = roots;
     for (const auto& [index, unit] : llvm::enumerate(selection_.units)) {
       if (llvm::any_of(llvm::drop_begin(includes_.files_of(unit)),
                        [&](const std::string& file) { return flawed.contains(file); }))
@@ -120,7 +120,7 @@ class Analysis {
     read(whole);
     std::erase_if(whole, is_flawed);
     std::erase_if(roots, [&](std::size_t index) {
-      if (!is_flawed(index) || !report_through(selection_.units[index].file, whole)) return false;
+      if (!is_fragment(index) || !report_through(selection_.units[index].file, whole)) return false;
       facts_[index] = UnitFacts{};
       return true;
     });

@@ -80,6 +80,13 @@ TEST_F(Tool, AnErrorInALibraryMattersOnlyIfItCostsALoop) {
               ElementsAre("costly.cu partial", "harmless.cu ok"));
 }
 
+TEST_F(Tool, OneCommandOfAFileDoesNotSpeakForAnother) {
+  write("part.cu", "__device__ void part(Flag* f) {}\n");
+  write("a.cu", "using Flag = int;\n#include \"part.cu\"\n#ifdef OLD\nerror\n#endif\n");
+  write_database({{"nvcc", "a.cu"}, {"nvcc", "-DOLD", "a.cu"}, {"nvcc", "part.cu"}});
+  EXPECT_THAT(lint_json({}).files(), ElementsAre("a.cu partial", "part.cu ok"));
+}
+
 TEST_F(Tool, ACrashCostsOneFile) {
   write("crash.cu", "#pragma clang __debug parser_crash\nint x;\n");
   write("deep.cu", "int x = " + std::string(2'000'000, '!') + "1;");
