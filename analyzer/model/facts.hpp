@@ -38,6 +38,7 @@ struct UnitFacts {
   LaunchFacts launches;
   /// Whether host code needed a parse besides those of device code.
   bool had_host_pass = false;
+  bool had_legacy_prelude = false;
 };
 
 }  // namespace watchdog::lint

@@ -1,5 +1,6 @@
 #include "parse/head_text.hpp"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
 #include "launches/tokens.hpp"
@@ -7,6 +8,8 @@
 namespace watchdog::lint {
 
 std::optional<HeadText> find_head_text(const Unit& unit, llvm::StringRef source) {
+  // Clang cannot tell that forced includes come before the other headers of a head.
+  if (!unit.forced_includes.empty()) return std::nullopt;
   const std::vector<Token> tokens = tokenize(source);
   HeadText head{unit};
   int depth = 0;
@@ -34,6 +37,13 @@ std::optional<HeadText> find_head_text(const Unit& unit, llvm::StringRef source)
   else
     head.directives = source.take_front(head.size);
   return head;
+}
+
+bool head_has_every_include(const Unit& unit, llvm::StringRef source) {
+  const std::optional<HeadText> head = find_head_text(unit, source);
+  return head && llvm::none_of(tokenize(source, source.substr(head->size)), [](const Token& token) {
+           return token.in_directive && token.text == "include";
+         });
 }
 
 }  // namespace watchdog::lint

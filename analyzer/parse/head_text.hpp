@@ -19,7 +19,11 @@ struct HeadText {
   unsigned size = 0;
 };
 
-/// A null character must follow `source`.
+// A null character must follow each `source`.
+
+/// Nothing if the unit cannot have a head.
 std::optional<HeadText> find_head_text(const Unit& unit, llvm::StringRef source);
+
+bool head_has_every_include(const Unit& unit, llvm::StringRef source);
 
 }  // namespace watchdog::lint

@@ -34,8 +34,7 @@ llvm::DenseSet<const Unit*> Heads::find_sharers(llvm::ArrayRef<const Unit*> unit
 }
 
 std::optional<Head> Heads::for_pass(const Unit& unit, const Pass& pass, Trace& trace, Build when) {
-  // Clang cannot tell that forced includes come before the other headers of a head.
-  if (!pass.preamble || pass.legacy_prelude || !unit.forced_includes.empty()) return std::nullopt;
+  if (!pass.preamble || pass.legacy_prelude) return std::nullopt;
   const llvm::StringRef written = files_.text(unit.file);
   Head head{repair_source(written).value_or(written.str())};
   const std::optional<HeadText> text = find_head_text(unit, head.source);

@@ -228,19 +228,24 @@ Preambles::Recipe Preambles::write_recipe(const Family& family, const Unit& unit
 }
 
 Preambles::Built* Preambles::choose(Family& family, const Unit& unit, bool with_libraries) {
-  const Names& wanted = planned_.at(&unit).includes;
+  const PlannedUnit& planned = planned_.at(&unit);
   // One from an earlier run has to hold all that the unit wants, or the unit would stay slow for good.
   const auto is_enough = [&](const Built& built) {
     if (!with_libraries) return built.recipe.headers.empty();
-    return std::ranges::includes(built.recipe.headers, wanted) ||
+    return std::ranges::includes(built.recipe.headers, planned.includes) ||
            (built.state == Built::State::new_in_this_run && !built.recipe.headers.empty());
   };
-  for (Built& built : family.members) {
+  const auto find = [&](llvm::function_ref<bool(const Built&)> will_do) -> Built* {
     const auto is_set = [&](const std::string& macro) { return llvm::is_contained(unit.macros, macro); };
-    if (is_enough(built) && llvm::all_of(built.recipe.macros, is_set) && load(family, built) &&
-        built.fits(unit))
-      return &built;
-  }
+    for (Built& built : family.members) {
+      if (will_do(built) && llvm::all_of(built.recipe.macros, is_set) && load(family, built) &&
+          built.fits(unit))
+        return &built;
+    }
+    return nullptr;
+  };
+  if (Built* built = find(is_enough)) return built;
+  if (Built* built = find([&](const Built&) { return with_libraries && planned.gets_a_head; })) return built;
   // Each round knows more of the macros that matter.
   for (;;) {
     Recipe recipe = write_recipe(family, unit, with_libraries);

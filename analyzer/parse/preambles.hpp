@@ -21,6 +21,8 @@ struct PlannedUnit {
   unsigned arch = 0;
   /// It names __CUDA_ARCH__, so it may need more than one pass.
   bool tests_arch = false;
+  /// Its head will hold the headers that a preamble lacks.
+  bool gets_a_head = false;
 };
 
 /// Builds preambles, and keeps them between runs. One holds the standard and toolkit headers of all the units

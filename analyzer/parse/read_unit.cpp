@@ -26,6 +26,7 @@ class Attempt {
   Attempt(const Unit& unit, const Reading& reading, Trace& trace, Method method)
       : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
     next.starts_host_early = false;
+    facts_.had_legacy_prelude = method.legacy;
     if (method.starts_host_early)
       host_.emplace(trace.files(), [this](Trace& looks, const std::atomic<Turn>& turn) {
         return run(0, false, looks, &turn);

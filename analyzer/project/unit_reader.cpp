@@ -58,10 +58,18 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   for (const auto& [unit, known] : llvm::zip(units, facts)) {
     if (!known) unread.push_back(&unit);
   }
+  // After a change to many files, such as a merge, few of them are likely to be edited next.
+  const bool is_an_edit =
+      purpose == Purpose::findings && wanted.size() <= most_edited_files && preamble_cache_.keeps_entries();
+  std::map<std::size_t, Results::Outdated> outdated;
   std::vector<PlannedUnit> plan;
   std::map<std::size_t, std::size_t> sizes;
   for (const std::size_t index : wanted) {
     PlannedUnit& planned = plan.emplace_back(&units[index], includes_.reach_of(units[index]).others);
+    const Results::Outdated& last = outdated[index] =
+        is_an_edit ? results_.find_outdated(units[index]) : Results::Outdated{};
+    planned.gets_a_head = last.is_being_edited && !last.had_legacy_prelude &&
+                          head_has_every_include(units[index], files_.text(units[index].file));
     if (needs_device_pass(units[index], purpose)) planned.arch = units[index].architectures.back();
     for (const std::string& file : includes_.files_of(units[index])) {
       sizes[index] += includes_.text(file).size();
@@ -81,15 +89,12 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   Heads heads(preamble_cache_, files_, pool);
   const llvm::DenseSet<const Unit*> sharers =
       heads.find_sharers(llvm::map_to_vector(wanted, [&](std::size_t index) { return &units[index]; }));
-  // After a change to many files, such as a merge, few of them are likely to be edited next.
-  const bool is_an_edit =
-      purpose == Purpose::findings && wanted.size() <= most_edited_files && preamble_cache_.keeps_entries();
   std::mutex mutex;
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
       Reading reading{settings_, preambles_, purpose, resources_.is_cancelled};
-      const Results::Outdated last = is_an_edit ? results_.find_outdated(units[index]) : Results::Outdated{};
+      const Results::Outdated last = outdated.at(index);
       const bool shares_head = sharers.contains(&units[index]);
       if (last.is_being_edited || shares_head) reading.heads = &heads;
       reading.starts_host_early = last.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();

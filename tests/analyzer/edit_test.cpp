@@ -151,6 +151,16 @@ TEST_F(Editing, NoticesAHeaderThatOnlyHostCodeIncludes) {
   EXPECT_THAT(cached().findings(), ElementsAre("a.h:1 unbounded-loop", "host.h:1 unchecked-launch"));
 }
 
+TEST_F(Editing, PutsANewLibraryHeaderInTheHead) {
+  edited("#include <cuda.h>\n" + spin);
+  const auto before = precompiled_files();
+  write("a.cu", "#include <cuda.h>\n#include <array>\nstd::array<int, 2> pair;\n" + spin);
+  EXPECT_THAT(all_cached().findings(), ElementsAre("a.cu:4 unbounded-loop"));
+  write("a.cu", read("a.cu") + "std::array<int, 3> triple;\n");
+  EXPECT_THAT(all_cached().files(), ElementsAre("a.cu ok"));
+  EXPECT_EQ(precompiled_files(), before + 2);
+}
+
 TEST_F(Editing, FilesThatBeginAlikeShareAHead) {
   const std::string stepping_by =
       "template <int step> __global__ void k(int* v, int n) {{\n"
