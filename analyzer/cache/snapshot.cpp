@@ -43,7 +43,7 @@ Snapshot::File& Snapshot::look_up(llvm::StringRef path) {
   std::unique_lock lock(mutex_);
   auto& entry = *files_.try_emplace(path).first;
   lock.unlock();
-  std::call_once(entry.second.was_examined, [&] { examine(entry.getKeyData(), entry.second); });
+  entry.second.examining.run([&] { examine(entry.getKeyData(), entry.second); });
   return entry.second;
 }
 
@@ -68,7 +68,7 @@ llvm::ErrorOr<llvm::StringRef> Snapshot::read(llvm::StringRef path) {
   if (file.status.kind == FileKind::missing) return std::errc::no_such_file_or_directory;
   if (file.status.kind == FileKind::folder) return std::errc::is_a_directory;
   if (file.status.size > max_file_size) return std::errc::file_too_large;
-  std::call_once(file.was_read, [&] {
+  file.reading.run([&] {
     if (file.text) return;
     auto text = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
                                             /*IsVolatile=*/true);
@@ -88,7 +88,7 @@ llvm::StringRef Snapshot::text(llvm::StringRef path) {
 
 std::uint64_t Snapshot::hash(llvm::StringRef path) {
   File& file = look_up(path);
-  std::call_once(file.was_hashed, [&] {
+  file.hashing.run([&] {
     const llvm::ErrorOr<llvm::StringRef> found = read(path);
     file.hash = found ? llvm::xxh3_64bits(*found) + llvm::xxh3_64bits(canonical_path(path)) : 1;
   });

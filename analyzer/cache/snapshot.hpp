@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/ErrorOr.h>
@@ -9,6 +10,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cache/archive.hpp"
@@ -61,15 +63,27 @@ class Snapshot {
   Inputs describe_all();
 
  private:
+  /// Unlike `std::call_once`, this makes no system call unless another thread waits.
+  class Once {
+   public:
+    void run(llvm::function_ref<void()> work) {
+      const std::scoped_lock lock(mutex_);
+      if (!std::exchange(is_done_, true)) work();
+    }
+
+   private:
+    std::mutex mutex_;
+    bool is_done_ = false;
+  };
   struct File {
-    std::once_flag was_examined;
+    Once examining;
     Status status;
     std::uint64_t stamp = 0;
     std::time_t changed = 0;
-    std::once_flag was_read;
+    Once reading;
     std::unique_ptr<llvm::MemoryBuffer> text;
     std::error_code error;
-    std::once_flag was_hashed;
+    Once hashing;
     std::uint64_t hash = 0;
   };
   File& look_up(llvm::StringRef path);

@@ -80,10 +80,11 @@ bool may_hold_launch_sites(const Unit& unit, IncludeGraph& includes) {
                       [&](const std::string& file) { return names_launch_or_wait(includes.text(file)); });
 }
 
-LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes) {
+LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes,
+                              MentionIndex& mentions) {
   Program program(project);
   Verdicts verdicts = judge(project, settings, program);
-  return {std::move(verdicts), find_relevant_units(project, program, includes)};
+  return {std::move(verdicts), find_relevant_units(project, program, includes, mentions)};
 }
 
 }  // namespace watchdog::lint

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "launches/mentions.hpp"
 #include "model/facts.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
@@ -37,6 +38,7 @@ struct LaunchVerdicts {
   RelevantUnits others;
 };
 
-LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes);
+LaunchVerdicts judge_launches(const ProjectFacts& project, const Settings& settings, IncludeGraph& includes,
+                              MentionIndex& mentions);
 
 }  // namespace watchdog::lint

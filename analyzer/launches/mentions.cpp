@@ -1,7 +1,7 @@
 #include "launches/mentions.hpp"
 
 #include <clang/Basic/CharInfo.h>
-#include <llvm/Support/Endian.h>
+#include <llvm/Support/Parallel.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +12,8 @@ namespace watchdog::lint {
 namespace {
 
 using llvm::StringRef;
+
+std::uint64_t shift_in(std::uint64_t letters, unsigned char letter) { return (letters << 8U) | letter; }
 
 /// Whether `text` starts with arguments and then a semicolon, which no definition does.
 bool ends_a_call(StringRef text) {
@@ -85,8 +87,7 @@ bool surely_defines_main(StringRef text) {
   int braces = 0;
   for (Tokens rest = all; rest.size() > 1; rest = rest.drop_front()) {
     const StringRef next = rest[1].text;
-    if (rest.front().starts_directive)
-      conditionals += static_cast<int>(next.starts_with("if")) - static_cast<int>(next == "endif");
+    if (rest.front().starts_directive) conditionals += nesting_change(next);
     if (rest.front().in_directive) continue;
     braces += static_cast<int>(rest.front().text == "{") - static_cast<int>(rest.front().text == "}");
     // Both branches of a conditional may close one brace, and then the count says nothing.
@@ -98,36 +99,35 @@ bool surely_defines_main(StringRef text) {
   return false;
 }
 
-Mentions::Mentions(const Questions& questions) : questions_(questions) {
-  const std::array lists{&questions.definitions, &questions.uses};
-  for (const auto* words : lists) {
-    for (const StringRef word : words->keys()) width_ = std::clamp<std::size_t>(word.size(), 1, width_);
+Mentions::Mentions(Words words) : words_(std::move(words)) {
+  const std::array lists{&words_.definitions, &words_.uses};
+  for (const auto* list : lists) {
+    for (const StringRef word : list->keys()) width_ = std::clamp<std::size_t>(word.size(), 1, width_);
   }
-  for (const auto* words : lists) {
-    for (const StringRef word : words->keys()) starts_a_word_[slot_of(word)] = true;
+  for (const auto* list : lists) {
+    for (const StringRef word : list->keys())
+      starts_a_word_[slot_of(std::ranges::fold_left(word.take_front(width_), 0, shift_in))] = true;
   }
 }
 
-std::size_t Mentions::slot_of(StringRef text) const {
-  std::uint64_t letters = 0;
-  if (text.size() >= sizeof letters)
-    letters = llvm::support::endian::read64le(text.data());
-  else
-    for (const unsigned char letter : llvm::reverse(text)) letters = (letters << 8U) | letter;
-  return ((letters << (64 - (8 * width_))) * 0x9E3779B97F4A7C15U) >> (64 - slot_bits);
+std::size_t Mentions::slot_of(std::uint64_t letters) const {
+  return (letters * (0x9E3779B97F4A7C15U << (64 - (8 * width_)))) >> (64 - slot_bits);
+}
+
+bool Mentions::may_answer_at(StringRef text, std::size_t start) const {
+  const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
+  if (start > 0 && is_letter(text[start - 1])) return false;
+  const StringRef word = text.substr(start).take_while(is_letter);
+  return words_.uses.contains(word) ||
+         (words_.definitions.contains(word) && !ends_a_call(text.substr(start + word.size())));
 }
 
 bool Mentions::may_answer(StringRef text) const {
-  const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
   text.consume_front("\xEF\xBB\xBF");
-  for (StringRef rest = text; !rest.empty(); rest = rest.drop_front()) {
-    if (!starts_a_word_[slot_of(rest)] ||
-        (rest.begin() != text.begin() && is_letter(*std::prev(rest.begin()))))
-      continue;
-    const StringRef word = rest.take_while(is_letter);
-    if (questions_.uses.contains(word) ||
-        (questions_.definitions.contains(word) && !ends_a_call(rest.drop_front(word.size()))))
-      return true;
+  std::uint64_t letters = 0;
+  for (std::size_t end = 1; end <= text.size(); ++end) {
+    letters = shift_in(letters, text[end - 1]);
+    if (starts_a_word_[slot_of(letters)] && end >= width_ && may_answer_at(text, end - width_)) return true;
   }
   return false;
 }
@@ -138,8 +138,8 @@ Answers Mentions::find_in(StringRef text) const {
   const std::vector<Token> all = tokenize(text);
   const Tokens tokens = all;
   for (const auto& [index, token] : llvm::enumerate(tokens)) {
-    const bool wants_definition = token.is_word && questions_.definitions.contains(token.text);
-    const bool wants_use = token.is_word && questions_.uses.contains(token.text);
+    const bool wants_definition = token.is_word && words_.definitions.contains(token.text);
+    const bool wants_use = token.is_word && words_.uses.contains(token.text);
     if (!wants_definition && !wants_use) continue;
     const Sequel sequel = sequel_of(tokens.drop_front(index + 1), token.text == "operator");
     const bool is_prototype =
@@ -148,6 +148,22 @@ Answers Mentions::find_in(StringRef text) const {
     if (wants_use && !is_prototype) answers.used.insert(token.text);
   }
   return answers;
+}
+
+void MentionIndex::search(Words words, llvm::ArrayRef<StringRef> files, Snapshot& texts) {
+  for (const auto list : {&Words::definitions, &Words::uses}) {
+    for (const StringRef word : (searched_.*list).keys()) (words.*list).erase(word);
+    (searched_.*list).insert_range((words.*list).keys());
+  }
+  if (words.definitions.empty() && words.uses.empty()) return;
+  for (const StringRef file : files) answers_.try_emplace(file);
+  const Mentions mentions(std::move(words));
+  llvm::parallelForEach(files, [&](StringRef file) {
+    Answers found = mentions.find_in(texts.text(file));
+    Answers& known = answers_.find(file)->second;
+    known.defined.merge(found.defined);
+    known.used.merge(found.used);
+  });
 }
 
 }  // namespace watchdog::lint

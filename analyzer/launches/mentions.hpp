@@ -2,14 +2,16 @@
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <array>
+#include <set>
 
-#include "launches/questions.hpp"
+#include "cache/snapshot.hpp"
 
 namespace watchdog::lint {
 
-/// The words among the questions that a text has.
+/// The wanted words that a text has.
 struct Answers {
   std::set<llvm::StringRef> defined;
   /// Anything but a prototype: a call, an address, a macro's body, a definition.
@@ -24,9 +26,15 @@ bool has_word(llvm::StringRef text, llvm::StringRef word);
 /// Whether the text defines the program's `main`, whatever the flags.
 bool surely_defines_main(llvm::StringRef text);
 
+/// The names of the functions whose definitions or uses are wanted.
+struct Words {
+  llvm::StringSet<> definitions;
+  llvm::StringSet<> uses;
+};
+
 class Mentions {
  public:
-  explicit Mentions(const Questions& questions);
+  explicit Mentions(Words words);
 
   /// Errs towards yes, except where a macro puts the function's name together.
   Answers find_in(llvm::StringRef text) const;
@@ -34,13 +42,26 @@ class Mentions {
  private:
   /// A quick test that spares most files the lexer.
   bool may_answer(llvm::StringRef text) const;
-  /// A hash of the first `width_` letters, which rules out nearly every position in a file.
-  std::size_t slot_of(llvm::StringRef text) const;
+  [[gnu::pure]] bool may_answer_at(llvm::StringRef text, std::size_t start) const;
+  /// A hash of the last `width_` letters, which rules out nearly every position in a file.
+  std::size_t slot_of(std::uint64_t letters) const;
 
   static constexpr unsigned slot_bits = 14;
-  const Questions& questions_;
+  Words words_;
   std::size_t width_ = sizeof(std::uint64_t);
   std::array<bool, 1U << slot_bits> starts_a_word_{};
+};
+
+/// What a run has found in the project's files, so that they are searched for each word once.
+class MentionIndex {
+ public:
+  /// Adds the words that are new. `files` may have none that the first call lacked.
+  void search(Words words, llvm::ArrayRef<llvm::StringRef> files, Snapshot& texts);
+  const Answers& in(llvm::StringRef file) { return answers_[file]; }
+
+ private:
+  Words searched_;
+  llvm::StringMap<Answers> answers_;
 };
 
 }  // namespace watchdog::lint

@@ -1,9 +1,6 @@
 #include "launches/relevance.hpp"
 
-#include <llvm/ADT/MapVector.h>
-#include <llvm/Support/Parallel.h>
-
-#include "launches/mentions.hpp"
+#include <llvm/ADT/SetVector.h>
 
 namespace watchdog::lint {
 namespace {
@@ -29,7 +26,7 @@ class Weigher {
       return;
     relevance.may_define = true;
     // The asker has read the overriders in its own headers.
-    relevance.is_relied_on |= !question.is_virtual || !has_read(question.asker, file);
+    relevance.is_relied_on |= !question.is_virtual || !project_.facts[question.asker]->has_read(file);
   }
 
   void add_use(const Unit& unit, const Question& question, Relevance& relevance) {
@@ -40,18 +37,14 @@ class Weigher {
     relevance.is_relied_on |= may_link;
   }
 
- private:
-  bool has_read(std::size_t unit, const std::string& file) const {
-    return std::ranges::binary_search(project_.facts[unit]->own_files, file);
-  }
-
   /// Declared by the toolkit or the compiler's own headers, as `read` is, and not open to overriding.
   bool is_from_the_system(const Question& question) {
     const std::string& header = question.function->declared_in;
-    return !question.is_virtual && !has_read(question.asker, header) &&
+    return !question.is_virtual && !project_.facts[question.asker]->has_read(header) &&
            !llvm::is_contained(includes_.files_of(project_.units[question.asker]), header);
   }
 
+ private:
   bool can_name(const Unit& unit, const Callee& function) {
     if (unit.language == Language::c && !function.has_c_linkage) return false;
     return function.owner.empty() || llvm::any_of(includes_.files_of(unit), [&](const std::string& file) {
@@ -85,36 +78,39 @@ llvm::StringMap<std::size_t> sources_with_sites(const ProjectFacts& project) {
   return files;
 }
 
-RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& program,
-                                  IncludeGraph& includes) {
+RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& program, IncludeGraph& includes,
+                                  MentionIndex& mentions) {
   std::vector<std::size_t> candidates;
-  llvm::MapVector<StringRef, Answers> answers;
+  llvm::SetVector<StringRef> files;
   for (const auto& [index, unit, facts] : llvm::enumerate(project.units, project.facts)) {
     if (facts && (facts->status == Status::ok || project.requested[index] != 0)) continue;
     candidates.push_back(index);
-    for (const std::string& file : includes.files_of(unit)) answers.try_emplace(file);
+    files.insert_range(includes.files_of(unit));
   }
   const Questions& questions = program.questions();
-  if (!questions.definitions.empty() || !questions.uses.empty()) {
-    const Mentions mentions(questions);
-    llvm::parallelForEach(answers,
-                          [&](auto& entry) { entry.second = mentions.find_in(includes.text(entry.first)); });
+  Weigher weigher(project, program, includes);
+  Words words;
+  words.uses.insert_range(questions.uses.keys());
+  for (const auto& [word, askers] : questions.definitions) {
+    if (!llvm::all_of(askers, [&](const Question& question) { return weigher.is_from_the_system(question); }))
+      words.definitions.insert(word);
   }
+  mentions.search(std::move(words), files.getArrayRef(), includes.snapshot());
 
   const llvm::StringMap<std::size_t> sources = sources_with_sites(project);
   RelevantUnits units;
   std::vector<std::size_t> calling;
-  Weigher weigher(project, program, includes);
   for (const std::size_t index : candidates) {
     const Unit& unit = project.units[index];
     Relevance relevance;
     for (const std::string& file : includes.files_of(unit)) {
-      const Answers& in_file = answers[file];
+      const Answers& in_file = mentions.in(file);
       for (const StringRef word : in_file.defined)
-        for (const Question& question : questions.definitions.at(word))
+        for (const Question& question : questions.definitions.lookup(word))
           weigher.add_definition(unit, file, question, relevance);
       for (const StringRef word : in_file.used)
-        for (const Question& question : questions.uses.at(word)) weigher.add_use(unit, question, relevance);
+        for (const Question& question : questions.uses.lookup(word))
+          weigher.add_use(unit, question, relevance);
       if (const auto source = sources.find(file); source != sources.end())
         weigher.add_use(unit, {.asker = source->second, .copies_from = file}, relevance);
     }

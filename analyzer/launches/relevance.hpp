@@ -12,7 +12,7 @@ namespace watchdog::lint {
 llvm::StringMap<std::size_t> sources_with_sites(const ProjectFacts& project);
 
 /// For the questions that `program` has been asked so far.
-RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& program,
-                                  IncludeGraph& includes);
+RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& program, IncludeGraph& includes,
+                                  MentionIndex& mentions);
 
 }  // namespace watchdog::lint

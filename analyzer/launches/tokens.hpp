@@ -30,6 +30,11 @@ std::vector<Token> tokenize(const clang::SourceManager& manager, clang::SourceRa
 /// The directive that `tokens` starts with, from its `#` on.
 Tokens leading_directive(Tokens tokens);
 
+/// 1 for the name of a directive that opens a conditional, -1 for one that closes it, or else 0.
+inline int nesting_change(llvm::StringRef directive) {
+  return static_cast<int>(directive.starts_with("if")) - static_cast<int>(directive == "endif");
+}
+
 /// The group that `tokens` starts with, from a `(` or `{` to its partner. Empty if there is none.
 Tokens leading_group(Tokens tokens);
 

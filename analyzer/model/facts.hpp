@@ -1,6 +1,7 @@
 // What one parse of a translation unit leaves behind. Plain data, free of Clang.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ struct UnitFacts {
   /// Whether host code needed a parse besides those of device code.
   bool had_host_pass = false;
   bool had_legacy_prelude = false;
+
+  bool has_read(const std::string& file) const { return std::ranges::binary_search(own_files, file); }
 };
 
 }  // namespace watchdog::lint

@@ -22,7 +22,7 @@ std::optional<HeadText> find_head_text(const Unit& unit, llvm::StringRef source)
     rest = rest.drop_front(line.size());
     // It would not hold for the rest of the file.
     if (name == "line") break;
-    depth += static_cast<int>(name.starts_with("if")) - static_cast<int>(name == "endif");
+    depth += nesting_change(name);
     has_include |= name == "include";
     has_others |= name != "include";
     if (!has_others) head.directives += text_of(line).str() + "\n";

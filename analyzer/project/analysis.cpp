@@ -44,9 +44,10 @@ class Analysis {
   Report run() {
     read_requested();
     LaunchVerdicts launches;
+    MentionIndex mentions;
     do {
       read(launches.others.unread, Purpose::context);
-      launches = judge_launches(project(), settings_, includes_);
+      launches = judge_launches(project(), settings_, includes_, mentions);
     } while (!launches.others.unread.empty());
 
     Verdicts& verdicts = launches.verdicts;
@@ -63,7 +64,7 @@ class Analysis {
   }
 
   bool has_read(std::size_t index, const std::string& file) const {
-    return facts_[index] && std::ranges::binary_search(facts_[index]->own_files, file);
+    return facts_[index] && facts_[index]->has_read(file);
   }
 
   void read_requested() {

@@ -44,7 +44,9 @@ const IncludeGraph::Reach& IncludeGraph::reach_of(const Unit& unit) {
   llvm::StringSet<> seen{unit.file};
   const auto follow = [&](llvm::StringRef name, llvm::StringRef beside) {
     const auto found_in = [&](llvm::StringRef directory) {
-      if (directory.empty() || is_within(directory, unit.toolkit.include_dir)) return false;
+      if (directory.empty() || is_within(directory, unit.toolkit.include_dir) ||
+          files_.status(directory).kind != FileKind::folder)
+        return false;
       const std::string& path = find(directory, name);
       if (!path.empty() && seen.insert(path).second) files.push_back(path);
       return !path.empty();

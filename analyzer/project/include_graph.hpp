@@ -26,6 +26,7 @@ class IncludeGraph {
   const Reach& reach_of(const Unit& unit);
   const std::vector<std::string>& files_of(const Unit& unit) { return reach_of(unit).files; }
 
+  Snapshot& snapshot() const { return files_; }
   /// Empty if the file cannot be read. Any thread may ask.
   llvm::StringRef text(llvm::StringRef path) { return files_.text(path); }
 

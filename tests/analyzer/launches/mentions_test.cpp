@@ -6,7 +6,7 @@ namespace watchdog::lint::test {
 namespace {
 
 Answers answers_in(const char* text) {
-  return Mentions({.definitions = {{"run", {}}}, .uses = {{"run", {}}}}).find_in(text);
+  return Mentions({.definitions = {"run"}, .uses = {"run"}}).find_in(text);
 }
 
 TEST(Mentions, PrototypesAndCommentsAnswerNothing) {
