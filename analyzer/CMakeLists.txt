@@ -57,6 +57,7 @@ add_library(
   project/include_graph.cpp
   project/selection.cpp
   project/settings_file.cpp
+  project/shared_heads.cpp
   project/unit_reader.cpp
   report/baseline.cpp
   report/gitlab.cpp

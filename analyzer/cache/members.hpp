@@ -23,7 +23,8 @@ WATCHDOG_MEMBERS(Finding, rule, location, message, function, notes, remedy, fix,
 WATCHDOG_MEMBERS(Site, location, kind, verdict, reason)
 WATCHDOG_MEMBERS(LoopFact, evidence, site, finding)
 WATCHDOG_MEMBERS(Problem, location, message, remedy)
-WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches, had_host_pass, had_legacy_prelude)
+WATCHDOG_MEMBERS(Hints, had_host_pass, had_legacy_prelude, sufficient_head)
+WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches, hints)
 
 WATCHDOG_MEMBERS(FileReport, file, status, problems)
 WATCHDOG_MEMBERS(Report, findings, sites, files)

@@ -60,8 +60,7 @@ Results::Outdated Results::find_outdated(const Unit& unit) {
   if (!stored) return {};
   auto entry = unpack<Entry>(stored->content);
   std::erase_if(entry.inputs, [&](const Input& input) { return input.path == unit.file; });
-  return {entry.facts.status == Status::ok && files_.agrees_with(entry.inputs), entry.facts.had_host_pass,
-          entry.facts.had_legacy_prelude};
+  return {entry.facts.status == Status::ok && files_.agrees_with(entry.inputs), std::move(entry.facts.hints)};
 }
 
 std::string Results::store_shared(const Inputs& inputs) {

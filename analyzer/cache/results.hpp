@@ -26,8 +26,7 @@ class Results {
   struct Outdated {
     /// The unit was read in full, and nothing but its own file has changed since.
     bool is_being_edited = false;
-    bool had_host_pass = false;
-    bool had_legacy_prelude = false;
+    Hints hints;
   };
   Outdated find_outdated(const Unit& unit);
   void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);

@@ -5,7 +5,9 @@
 
 namespace watchdog::lint {
 
-std::vector<Token> tokenize(llvm::StringRef file, llvm::StringRef part) {
+namespace {
+
+std::vector<Token> lex(llvm::StringRef file, llvm::StringRef part, bool stops_at_code) {
   static const clang::LangOptions language = [] {
     clang::LangOptions options;
     options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = true;
@@ -19,11 +21,29 @@ std::vector<Token> tokenize(llvm::StringRef file, llvm::StringRef part) {
     const llvm::StringRef text(lexer.getBufferLocation() - raw.getLength(), raw.getLength());
     if (text.begin() >= part.end()) break;
     if (raw.isAtStartOfLine()) in_directive = raw.is(clang::tok::hash);
+    if (stops_at_code && !in_directive) break;
     // A token that directly follows a line continuation starts with it.
     tokens.push_back({text.ltrim("\\\r\n"), raw.is(clang::tok::raw_identifier), in_directive,
                       in_directive && raw.isAtStartOfLine()});
   }
   return tokens;
+}
+
+}  // namespace
+
+std::vector<Token> tokenize(llvm::StringRef file, llvm::StringRef part) {
+  return lex(file, part, /*stops_at_code=*/false);
+}
+
+std::vector<std::vector<Token>> leading_directives(llvm::StringRef file) {
+  const std::vector<Token> tokens = lex(file, file, /*stops_at_code=*/true);
+  std::vector<std::vector<Token>> lines;
+  for (Tokens rest = tokens; !rest.empty();) {
+    const Tokens line = leading_directive(rest);
+    if (line.size() > 1) lines.push_back(line);
+    rest = rest.drop_front(line.size());
+  }
+  return lines;
 }
 
 std::vector<Token> tokenize(const clang::SourceManager& manager, clang::SourceRange range) {

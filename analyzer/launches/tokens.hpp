@@ -24,6 +24,9 @@ using Tokens = llvm::ArrayRef<Token>;
 std::vector<Token> tokenize(llvm::StringRef file, llvm::StringRef part);
 inline std::vector<Token> tokenize(llvm::StringRef file) { return tokenize(file, file); }
 
+/// The directives before the first code in a file, each with its `#` and at least a name.
+std::vector<std::vector<Token>> leading_directives(llvm::StringRef file);
+
 /// The tokens that the user wrote for a piece of code. None if it starts and ends in different files.
 std::vector<Token> tokenize(const clang::SourceManager& manager, clang::SourceRange range);
 

@@ -30,6 +30,15 @@ struct Problem {
   bool operator==(const Problem&) const = default;
 };
 
+/// How a unit was read, which tells how best to read it after an edit. No result depends on it.
+struct Hints {
+  /// Whether host code needed a parse besides those of device code.
+  bool had_host_pass = false;
+  bool had_legacy_prelude = false;
+  /// The directives of its shared head, if that left little for a head of its own to save.
+  std::string sufficient_head;
+};
+
 struct UnitFacts {
   Status status = Status::ok;
   std::vector<Problem> problems;
@@ -37,9 +46,7 @@ struct UnitFacts {
   std::vector<std::string> own_files;
   std::vector<LoopFact> loops;
   LaunchFacts launches;
-  /// Whether host code needed a parse besides those of device code.
-  bool had_host_pass = false;
-  bool had_legacy_prelude = false;
+  Hints hints;
 
   bool has_read(const std::string& file) const { return std::ranges::binary_search(own_files, file); }
 };

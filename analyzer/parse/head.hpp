@@ -55,6 +55,8 @@ struct Head {
   /// The whole source file, as Clang is to read it, and how many of its bytes the head stands for.
   std::string source;
   unsigned size = 0;
+  /// As in `HeadText`.
+  std::vector<std::string> chain;
   std::shared_ptr<const llvm::MemoryBuffer> storage;
   llvm::StringRef precompiled;
   HeadNotes notes;

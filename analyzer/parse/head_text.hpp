@@ -8,22 +8,33 @@
 
 namespace watchdog::lint {
 
-/// What a head is built from: the directives that a file begins with, up to the last #include and the end of
-/// any conditional that it is in.
+/// What a head is built from, and how a unit goes on from it.
 struct HeadText {
-  /// Nothing but #includes mean the same in every file of a folder. The unit then names a file that is not
-  /// there.
+  /// For a shared head, it names a file that is not there.
   Unit unit;
   std::string directives;
-  /// How many bytes of the source they stand for.
+  /// How many bytes of the source are passed over.
   unsigned size = 0;
+
+  // The rest is for a shared head.
+
+  bool is_shared = false;
+  /// Where those bytes would have made Clang look first for a header.
+  std::vector<std::string> lookups;
+  /// If the head ends inside a header: the headers that are open there, and then the one that it ends with.
+  /// The unit reads the open ones for itself, and passes over the last by its include guard.
+  std::vector<std::string> chain;
 };
+
+/// Whether a precompiled header can stand for the start of the unit.
+bool can_have_head(const Unit& unit);
 
 // A null character must follow each `source`.
 
-/// Nothing if the unit cannot have a head.
-std::optional<HeadText> find_head_text(const Unit& unit, llvm::StringRef source);
+/// The directives that a file begins with, up to the last #include and the end of any conditional that it is
+/// in.
+std::optional<HeadText> find_own_head(const Unit& unit, llvm::StringRef source);
 
-bool head_has_every_include(const Unit& unit, llvm::StringRef source);
+bool has_every_include(const HeadText& head, llvm::StringRef source);
 
 }  // namespace watchdog::lint

@@ -8,8 +8,6 @@
 namespace watchdog::lint {
 namespace {
 
-constexpr std::size_t fewest_sharers = 3;
-
 struct Entry {
   Inputs inputs;
   /// Of the bytes. Empty if the head cannot stand for a parse of its text.
@@ -20,40 +18,31 @@ WATCHDOG_MEMBERS(Entry, inputs, checksum, notes)
 
 }  // namespace
 
-llvm::DenseSet<const Unit*> Heads::find_sharers(llvm::ArrayRef<const Unit*> units) const {
-  if (units.size() < fewest_sharers || !cache_.keeps_entries()) return {};
-  llvm::StringMap<std::vector<const Unit*>> alike;
-  for (const Unit* unit : units) {
-    const std::optional<HeadText> text = find_head_text(*unit, files_.text(unit->file));
-    if (text) alike[pack(text->unit) + text->directives].push_back(unit);
-  }
-  llvm::DenseSet<const Unit*> sharers;
-  for (const auto& [text, group] : alike)
-    if (group.size() >= fewest_sharers) sharers.insert_range(group);
-  return sharers;
-}
-
-std::optional<Head> Heads::for_pass(const Unit& unit, const Pass& pass, Trace& trace, Build when) {
+std::optional<Head> Heads::for_pass(const Unit& unit, const HeadText& text, const Pass& pass, Trace& trace,
+                                    Build when) {
   if (!pass.preamble || pass.legacy_prelude) return std::nullopt;
   const llvm::StringRef written = files_.text(unit.file);
-  Head head{repair_source(written).value_or(written.str())};
-  const std::optional<HeadText> text = find_head_text(unit, head.source);
-  if (!text) return std::nullopt;
-  head.size = text->size;
+  Head head{repair_source(written).value_or(written.str()), text.size, text.chain};
   const std::string key = digest(
-      {"head", pack(text->unit), pass.preamble->checksum, pack(pass.preamble->misread), text->directives});
+      {"head", pack(text.unit), pass.preamble->checksum, pack(pass.preamble->misread), text.directives});
 
   if (!load(key, head, trace)) {
     const Pass plain{.arch = pass.arch, .preamble = pass.preamble};
     if (when == Build::beside) {
-      pool_.async([=, this] { build(key, *text, plain); });
+      pool_.async([=, this] { build(key, text, plain); });
       return std::nullopt;
     }
-    build(key, *text, plain);
+    build(key, text, plain);
     load(key, head, trace);
   }
-  // A header that includes the source file has got the directives alone, or its text at another time.
-  if (head.precompiled.empty() || llvm::is_contained(head.notes.own_files, unit.file)) return std::nullopt;
+  // A header that includes a file that is open has got its text at another time.
+  const auto is_in_head = [&](const std::string& file) {
+    return llvm::is_contained(head.notes.own_files, file);
+  };
+  if (head.precompiled.empty() || is_in_head(unit.file) ||
+      (!text.chain.empty() && llvm::any_of(llvm::drop_end(text.chain), is_in_head)))
+    return std::nullopt;
+  for (const std::string& path : text.lookups) std::ignore = trace.read(path);
   return head;
 }
 

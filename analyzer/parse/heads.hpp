@@ -1,6 +1,5 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/Support/ThreadPool.h>
 
 #include <mutex>
@@ -18,14 +17,12 @@ class Heads {
   Heads(const DiskCache& cache, Snapshot& files, llvm::ThreadPoolInterface& pool)
       : cache_(cache), files_(files), pool_(pool) {}
 
-  /// Those of the units whose head is that of enough others to pay within one run.
-  llvm::DenseSet<const Unit*> find_sharers(llvm::ArrayRef<const Unit*> units) const;
-
   /// When to build a head that is not kept: before the pass, or on the pool for a later run.
   enum class Build { first, beside };
 
   /// The head for a pass, if there is one.
-  std::optional<Head> for_pass(const Unit& unit, const Pass& pass, Trace& trace, Build when);
+  std::optional<Head> for_pass(const Unit& unit, const HeadText& text, const Pass& pass, Trace& trace,
+                               Build when);
 
  private:
   /// False if the cache has no current answer. It leaves `head` without bytes if there can be none.

@@ -23,6 +23,9 @@ class Observer::FileWatcher : public clang::PPCallbacks {
     if (reason != EnterFile) return;
     if (sources_.is_own(start)) observer_.log_.own_files.push_back(sources_.locate(start).file);
     if (sources_.has_bodies(start)) observer_.files_with_bodies_.push_back(start);
+    const clang::SourceManager& manager = observer_.compiler_.getSourceManager();
+    if (const clang::FileID file = manager.getFileID(start); file != manager.getMainFileID())
+      observer_.log_.header_bytes += manager.getFileIDSize(file);
   }
 
   bool FileNotFound(llvm::StringRef name) override {

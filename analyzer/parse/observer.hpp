@@ -21,6 +21,7 @@ struct ParseLog {
   ErrorLog errors;
   std::vector<Problem> missing_headers;
   std::vector<std::string> own_files;
+  std::size_t header_bytes = 0;
 
   /// Any error may come from the preamble, but those that follow a missing header are to be expected.
   bool has_surprising_errors() const { return !errors.problems.empty() && missing_headers.empty(); }

@@ -119,6 +119,10 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   }
   if (!job.finished) facts.status = Status::failed;
   job.outcome.used_head = pass.head.has_value();
+  job.outcome.strayed_from_head = pass.head && llvm::any_of(pass.head->chain, [&](const std::string& file) {
+                                    return llvm::count(log.own_files, file) != 1;
+                                  });
+  job.outcome.header_bytes = log.header_bytes;
   job.outcome.wants_legacy = log.errors.wants_legacy;
   job.outcome.doubts_preamble = pass.shares_libraries() && (!job.finished || log.has_surprising_errors());
   return job.outcome;

@@ -40,6 +40,10 @@ struct PassOutcome {
   /// The preamble's library headers may have changed what the code means, so the facts are not to be used.
   bool doubts_preamble = false;
   bool used_head = false;
+  /// The unit did not reach the head's last header in the way that its text suggested.
+  bool strayed_from_head = false;
+  /// The bytes of the headers that were in neither preamble nor head.
+  std::size_t header_bytes = 0;
 };
 
 /// Adds what the pass finds to `facts` and `thresholds`.

@@ -8,6 +8,9 @@
 namespace watchdog::lint {
 namespace {
 
+/// With no more header text than this left to parse, a head of its own would save an edited file little.
+constexpr std::size_t few_header_bytes = 64 << 10;
+
 UnitFacts failure(const Unit& unit, std::string message, std::string remedy = {}) {
   return {.status = Status::failed, .problems = {{{unit.file}, std::move(message), std::move(remedy)}}};
 }
@@ -17,7 +20,7 @@ struct Method {
   /// Whether to try a preamble with library headers in it.
   bool shares_libraries = true;
   bool legacy = false;
-  Heads* heads = nullptr;
+  bool uses_head = false;
   bool starts_host_early = false;
 };
 
@@ -26,7 +29,8 @@ class Attempt {
   Attempt(const Unit& unit, const Reading& reading, Trace& trace, Method method)
       : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
     next.starts_host_early = false;
-    facts_.had_legacy_prelude = method.legacy;
+    facts_.hints.had_legacy_prelude = method.legacy;
+    if (method.uses_head && reading.head->is_shared) facts_.hints.sufficient_head = reading.head->directives;
     if (method.starts_host_early)
       host_.emplace(trace.files(), [this](Trace& looks, const std::atomic<Turn>& turn) {
         return run(0, false, looks, &turn);
@@ -42,7 +46,7 @@ class Attempt {
       if (on_device && !accept(run(arch, done.empty(), trace_))) return std::nullopt;
       done.push_back(arch);
     }
-    if (!on_device || facts_.had_host_pass) {
+    if (!on_device || facts_.hints.had_host_pass) {
       const std::optional<PassOutcome> outcome = host_ ? host_->finish(trace_) : run(0, false, trace_);
       if (!outcome || !accept(*outcome)) return std::nullopt;
     }
@@ -63,20 +67,23 @@ class Attempt {
               .preamble = reading_.preambles.for_pass(unit_, arch, method_.shares_libraries, trace),
               .is_cancelled = reading_.is_cancelled,
               .turn = turn};
-    if (method_.heads) pass.head = method_.heads->for_pass(unit_, pass, trace, reading_.builds_head);
+    if (method_.uses_head)
+      pass.head = reading_.heads->for_pass(unit_, *reading_.head, pass, trace, reading_.builds_head);
     return run_pass(unit_, pass, reading_.settings, trace, facts_, thresholds_);
   }
 
   bool accept(const PassOutcome& outcome) {
-    facts_.had_host_pass |= outcome.host_differs;
+    facts_.hints.had_host_pass |= outcome.host_differs;
+    if (outcome.header_bytes > few_header_bytes) facts_.hints.sufficient_head.clear();
     if (outcome.wants_legacy && unit_.is_cuda() && !method_.legacy) {
       next.legacy = true;
       return false;
     }
     next.shares_libraries &= !outcome.doubts_preamble;
     // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
-    const bool doubts_head = outcome.used_head && facts_.status != Status::ok && !trace_.saw_unsaved_text();
-    if (doubts_head) next.heads = nullptr;
+    const bool doubts_head = outcome.strayed_from_head ||
+                             (outcome.used_head && facts_.status != Status::ok && !trace_.saw_unsaved_text());
+    if (doubts_head) next.uses_head = false;
     return !outcome.doubts_preamble && !doubts_head;
   }
 
@@ -101,13 +108,13 @@ UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
                    "if the build generates it, build first");
 
   const auto is_cancelled = [&] { return reading.is_cancelled && reading.is_cancelled(); };
-  Method method{.heads = reading.heads, .starts_host_early = reading.starts_host_early};
+  Method method{.uses_head = reading.head.has_value(), .starts_host_early = reading.starts_host_early};
   std::optional<UnitFacts> facts;
   while (!facts && !is_cancelled()) {
     Attempt attempt(unit, reading, trace, method);
     const bool survived = run_isolated([&] { facts = attempt.run_passes(); });
     method = attempt.next;
-    if (survived || std::exchange(method.heads, nullptr)) continue;
+    if (survived || std::exchange(method.uses_head, false)) continue;
     if (!std::exchange(method.shares_libraries, false))
       return failure(unit, "the parser crashed on this file",
                      "exclude it in .watchdog-guard.yaml, and report this");

@@ -18,8 +18,9 @@ struct Reading {
   Purpose purpose = Purpose::findings;
   /// May be empty.
   std::function<bool()> is_cancelled;
-  /// Set if a head is worth having.
   Heads* heads = nullptr;
+  /// Set if a head is worth having.
+  std::optional<HeadText> head;
   Heads::Build builds_head = Heads::Build::beside;
   /// Set if host code is likely to need a parse of its own, and a core is free for it.
   bool starts_host_early = false;

@@ -5,6 +5,7 @@
 
 #include "loops/prover/known_answers.hpp"
 #include "parse/read_unit.hpp"
+#include "project/shared_heads.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -39,6 +40,35 @@ UnitReader::~UnitReader() {
   preamble_cache_.prune();
 }
 
+struct UnitReader::Task {
+  PlannedUnit planned;
+  Reading reading;
+  /// The bytes of the unit's own files.
+  std::size_t size = 0;
+};
+
+UnitReader::Task UnitReader::plan(const Unit& unit, Purpose purpose, const Results::Outdated& last,
+                                  std::optional<HeadText> shared) {
+  Task task{{&unit, includes_.reach_of(unit).others},
+            {settings_, preambles_, purpose, resources_.is_cancelled}};
+  auto& [planned, reading, size] = task;
+  if (shared) {
+    reading.head = std::move(shared);
+    reading.builds_head = Heads::Build::first;
+  } else if (last.is_being_edited && !last.hints.had_legacy_prelude) {
+    const llvm::StringRef source = files_.text(unit.file);
+    const std::optional<HeadText> own = find_own_head(unit, source);
+    planned.gets_a_head = own && has_every_include(*own, source);
+    reading.head = find_shared_head(unit, last.hints.sufficient_head, includes_).or_else([&] { return own; });
+  }
+  if (needs_device_pass(unit, purpose)) planned.arch = unit.architectures.back();
+  for (const std::string& file : includes_.files_of(unit)) {
+    size += includes_.text(file).size();
+    planned.tests_arch |= planned.arch != 0 && includes_.text(file).contains("__CUDA_ARCH__");
+  }
+  return task;
+}
+
 void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
                       std::span<std::optional<UnitFacts>> facts) {
   llvm::sort(wanted);
@@ -58,25 +88,30 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   for (const auto& [unit, known] : llvm::zip(units, facts)) {
     if (!known) unread.push_back(&unit);
   }
+  const bool keeps_heads = preamble_cache_.keeps_entries();
+  std::map<const Unit*, HeadText> shared;
+  if (keeps_heads)
+    shared = plan_shared_heads(llvm::map_to_vector(wanted, [&](std::size_t index) { return &units[index]; }),
+                               includes_);
   // After a change to many files, such as a merge, few of them are likely to be edited next.
-  const bool is_an_edit =
-      purpose == Purpose::findings && wanted.size() <= most_edited_files && preamble_cache_.keeps_entries();
-  std::map<std::size_t, Results::Outdated> outdated;
-  std::vector<PlannedUnit> plan;
-  std::map<std::size_t, std::size_t> sizes;
+  const bool is_an_edit = keeps_heads && purpose == Purpose::findings && wanted.size() <= most_edited_files;
+  Heads heads(preamble_cache_, files_, pool);
+  std::map<std::size_t, Task> tasks;
+  std::vector<PlannedUnit> expected;
   for (const std::size_t index : wanted) {
-    PlannedUnit& planned = plan.emplace_back(&units[index], includes_.reach_of(units[index]).others);
-    const Results::Outdated& last = outdated[index] =
-        is_an_edit ? results_.find_outdated(units[index]) : Results::Outdated{};
-    planned.gets_a_head = last.is_being_edited && !last.had_legacy_prelude &&
-                          head_has_every_include(units[index], files_.text(units[index].file));
-    if (needs_device_pass(units[index], purpose)) planned.arch = units[index].architectures.back();
-    for (const std::string& file : includes_.files_of(units[index])) {
-      sizes[index] += includes_.text(file).size();
-      planned.tests_arch |= planned.arch != 0 && includes_.text(file).contains("__CUDA_ARCH__");
-    }
+    const Results::Outdated last = is_an_edit ? results_.find_outdated(units[index]) : Results::Outdated{};
+    auto head = shared.extract(&units[index]);
+    Task task =
+        plan(units[index], purpose, last, head ? std::optional(std::move(head.mapped())) : std::nullopt);
+    task.reading.heads = &heads;
+    task.reading.starts_host_early =
+        last.hints.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();
+    // Two passes may leave no core to build a head beside them.
+    if (task.reading.starts_host_early) task.reading.builds_head = Heads::Build::first;
+    expected.push_back(std::move(task.planned));
+    tasks.emplace(index, std::move(task));
   }
-  for (const auto& [unit, arch] : preambles_.expect(std::move(plan))) {
+  for (const auto& [unit, arch] : preambles_.expect(std::move(expected))) {
     pool.async([this, unit = unit, arch = arch] {
       Trace unused(files_);
       preambles_.for_pass(*unit, arch, /*with_libraries=*/true, unused);
@@ -84,23 +119,13 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   }
 
   // The largest first, so that no core is left with one long file at the end.
-  std::ranges::stable_sort(wanted, std::greater(), [&](std::size_t index) { return sizes[index]; });
+  std::ranges::stable_sort(wanted, std::greater(), [&](std::size_t index) { return tasks.at(index).size; });
   needed_ += wanted.size();
-  Heads heads(preamble_cache_, files_, pool);
-  const llvm::DenseSet<const Unit*> sharers =
-      heads.find_sharers(llvm::map_to_vector(wanted, [&](std::size_t index) { return &units[index]; }));
   std::mutex mutex;
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
-      Reading reading{settings_, preambles_, purpose, resources_.is_cancelled};
-      const Results::Outdated last = outdated.at(index);
-      const bool shares_head = sharers.contains(&units[index]);
-      if (last.is_being_edited || shares_head) reading.heads = &heads;
-      reading.starts_host_early = last.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();
-      // Two passes may leave no core to build a head beside them.
-      if (shares_head || reading.starts_host_early) reading.builds_head = Heads::Build::first;
-      facts[index] = read_unit(units[index], reading, trace);
+      facts[index] = read_unit(units[index], tasks.at(index).reading, trace);
       results_.store(units[index], purpose, *facts[index], trace);
       const std::scoped_lock lock(mutex);
       if (resources_.progress) resources_.progress(++done_, needed_);

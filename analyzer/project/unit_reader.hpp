@@ -5,6 +5,7 @@
 #include <span>
 
 #include "cache/results.hpp"
+#include "parse/head_text.hpp"
 #include "parse/preambles.hpp"
 #include "project/include_graph.hpp"
 
@@ -36,6 +37,9 @@ class UnitReader {
   Results& results() { return results_; }
 
  private:
+  struct Task;
+  Task plan(const Unit& unit, Purpose purpose, const Results::Outdated& last, std::optional<HeadText> shared);
+
   const Settings& settings_;
   const Resources& resources_;
   Snapshot& files_;
