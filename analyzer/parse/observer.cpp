@@ -5,6 +5,7 @@
 #include <clang/Serialization/ASTReader.h>
 #include <clang/Serialization/ASTWriter.h>
 
+#include "model/paths.hpp"
 #include "parse/execution_space.hpp"
 #include "parse/functions.hpp"
 #include "parse/visibility.hpp"
@@ -26,6 +27,18 @@ class Observer::FileWatcher : public clang::PPCallbacks {
     const clang::SourceManager& manager = observer_.compiler_.getSourceManager();
     if (const clang::FileID file = manager.getFileID(start); file != manager.getMainFileID())
       observer_.log_.header_bytes += manager.getFileIDSize(file);
+  }
+
+  void InclusionDirective(SourceLocation hash, const clang::Token& /*directive*/, llvm::StringRef /*name*/,
+                          bool /*angled*/, clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef file,
+                          llvm::StringRef /*search_path*/, llvm::StringRef /*relative_path*/,
+                          const clang::Module* /*module*/, bool /*imported*/,
+                          clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    const std::optional<Head>& head = observer_.pass_.head;
+    std::size_t& links = observer_.log_.chain_links;
+    if (file && head && links + 1 < head->chain.size() && sources_.locate(hash).file == head->chain[links] &&
+        canonical_path(file->getName()) == head->chain[links + 1])
+      ++links;
   }
 
   bool FileNotFound(llvm::StringRef name) override {

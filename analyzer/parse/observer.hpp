@@ -22,6 +22,8 @@ struct ParseLog {
   std::vector<Problem> missing_headers;
   std::vector<std::string> own_files;
   std::size_t header_bytes = 0;
+  /// How many headers of the head's chain have included the next one, in its order.
+  std::size_t chain_links = 0;
 
   /// Any error may come from the preamble, but those that follow a missing header are to be expected.
   bool has_surprising_errors() const { return !errors.problems.empty() && missing_headers.empty(); }

@@ -28,6 +28,12 @@ bool gets_its_turn(const Pass& pass) {
   return *pass.turn == Turn::given;
 }
 
+/// Whether each header of the chain has included the next, and none was read twice.
+bool follows(llvm::ArrayRef<std::string> chain, const ParseLog& log) {
+  return log.chain_links + 1 >= chain.size() &&
+         llvm::all_of(chain, [&](const std::string& file) { return llvm::count(log.own_files, file) == 1; });
+}
+
 /// Runs the rules once the unit is parsed.
 class Consumer : public Observer {
  public:
@@ -119,9 +125,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   }
   if (!job.finished) facts.status = Status::failed;
   job.outcome.used_head = pass.head.has_value();
-  job.outcome.strayed_from_head = pass.head && llvm::any_of(pass.head->chain, [&](const std::string& file) {
-                                    return llvm::count(log.own_files, file) != 1;
-                                  });
+  job.outcome.strayed_from_head = pass.head && !follows(pass.head->chain, log);
   job.outcome.header_bytes = log.header_bytes;
   job.outcome.wants_legacy = log.errors.wants_legacy;
   job.outcome.doubts_preamble = pass.shares_libraries() && (!job.finished || log.has_surprising_errors());

@@ -135,13 +135,11 @@ class Candidates {
 
   /// Whether the headers could notice that they are read before the open ones of the chain.
   bool can_tell(const Reached& reached, llvm::ArrayRef<std::string> chain, llvm::ArrayRef<StringRef> guards) {
-    const auto has_a_guard = [&](StringRef text) {
-      return llvm::any_of(guards, [&](StringRef guard) { return text.contains(guard); });
-    };
-    return llvm::any_of(unit_.macros, has_a_guard) || llvm::any_of(reached, [&](const std::string& file) {
-             return llvm::is_contained(chain.drop_back(), file) ||
-                    (file.starts_with('/') && has_a_guard(includes_.text(file)));
-           });
+    return llvm::any_of(reached, [&](const std::string& file) {
+      const StringRef text = file.starts_with('/') ? includes_.text(file) : "";
+      return llvm::is_contained(chain.drop_back(), file) ||
+             llvm::any_of(guards, [&](StringRef guard) { return text.contains(guard); });
+    });
   }
 
   Reached reached_with(const Include& include) const {

@@ -1,67 +1,14 @@
-// A file's headers come precompiled once it is edited, or if other files begin alike. That must not show in
-// any result.
-#include <gmock/gmock.h>
-
+// A file's headers come precompiled once it is edited. That must not show in any result.
 #include <format>
 
-#include "support.hpp"
+#include "editing.hpp"
 
 namespace watchdog::lint::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-const std::string spin = "__global__ void k(volatile int* f) { while (*f == 0) {} }\n";
-const std::string stepping =
-    "__global__ void k(int* v, int n) { for (int i = 0; i < n; i += STEP) v[i] = 0; }\n";
-
-class Editing : public testing::Test, protected Project {
- protected:
-  Output cached(const std::string& format = "json") const { return lint_with("--cache-dir=cache", format); }
-
-  /// Lints a.cu as it is written and after each of two edits, and expects what a run with no cache gives.
-  Output edited(std::string source) {
-    fs::remove_all(path("cache/results"));
-    write("a.cu", source);
-    cached();
-    const auto before = precompiled_files();
-    write("a.cu", source += "\n");
-    cached();
-    // A head that can be used has its notes and its bytes.
-    got_a_head = precompiled_files() >= before + 2;
-    write("a.cu", source += "\n");
-    Output output = cached();
-    EXPECT_EQ(output.out, lint_with("--no-cache", "json").out);
-    EXPECT_EQ(cached("sarif").out, lint_with("--no-cache", "sarif").out) << "the fixes differ";
-    return output;
-  }
-
-  /// Lints the folder, and expects what a run with no cache gives.
-  Output all_cached() {
-    sources = ".";
-    const Output output = cached();
-    EXPECT_EQ(output.out, lint_with("--no-cache", "json").out);
-    return output;
-  }
-
-  std::ptrdiff_t precompiled_files() const {
-    return std::ranges::distance(fs::directory_iterator(path("cache/preambles")));
-  }
-
-  std::string sources = "a.cu";
-  Strings flags{"-arch=sm_86"};
-  bool got_a_head = false;
-
- private:
-  Output lint_with(const std::string& cache, const std::string& format) const {
-    Strings command{WATCHDOG_LINT, cache, "-j2", "--explain", "--format=" + format, sources, "--"};
-    command.append_range(flags);
-    return run(command);
-  }
-};
 
 TEST_F(Editing, JudgesTheCasesAlikeAsHeaders) {
   flags.append_range(Strings{"-rdc=true", "--extended-lambda"});
@@ -159,28 +106,6 @@ TEST_F(Editing, PutsANewLibraryHeaderInTheHead) {
   write("a.cu", read("a.cu") + "std::array<int, 3> triple;\n");
   EXPECT_THAT(all_cached().files(), ElementsAre("a.cu ok"));
   EXPECT_EQ(precompiled_files(), before + 2);
-}
-
-TEST_F(Editing, FilesThatBeginAlikeShareAHead) {
-  const std::string stepping_by =
-      "template <int step> __global__ void k(int* v, int n) {{\n"
-      "for (int i = 0; i < n; i += {}) v[i] = 0; }}\n";
-  const auto add = [&](const std::string& folder, int step) {
-    write(folder + "/k.cuh", std::vformat(stepping_by, std::make_format_args("step")));
-    write(std::format("{}/by{}.cu", folder, step),
-          std::format("// {0}\n#include \"k.cuh\"\ntemplate __global__ void k<{0}>(int*, int);\n", step));
-  };
-  add("one", 1);
-  all_cached();
-  const auto before = precompiled_files();
-  for (const int step : {2, 3, 4}) add("one", step);
-  add("two", 0);
-  EXPECT_THAT(all_cached().findings(), ElementsAre("k.cuh:2 infinite-loop"));
-  EXPECT_EQ(precompiled_files(), before + 2);
-  write("two/k.cuh", std::vformat(stepping_by, std::make_format_args("1")));
-  EXPECT_THAT(all_cached().findings(), IsEmpty());
-  write("one/k.cuh", std::vformat(stepping_by, std::make_format_args("step - 3")));
-  EXPECT_THAT(all_cached().findings(), testing::SizeIs(1));
 }
 
 TEST_F(Editing, ShowsALibrarysMacroOnlyOnceItIsIncluded) {
