@@ -35,6 +35,7 @@ constexpr unsigned harmless_errors[] = {
     diag::err_attribute_not_type_attr,
     diag::err_attributes_are_not_compatible,
     diag::err_keyword_not_supported_on_target,
+    diag::err_undefined_internal_type,
 };
 
 constexpr std::size_t max_problems = 20;
@@ -77,8 +78,10 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   const bool in_library = placed && !problem.location.file.empty() && !sources_->is_own(location);
   follows_own_error_ = placed && !in_library;
   if (follows_own_error_) locations.push_back(location);
-  // GCC allows this. Clang drops the array, and with it any statement that names it.
-  const bool is_extension = id == diag::err_variable_object_no_init;
+  // nvcc and GCC allow these: a variable-length array with values, and `pair = {}` for a __half2. Clang drops
+  // the array, and with it any statement that names it, or the assignment.
+  const bool is_extension = id == diag::err_variable_object_no_init ||
+                            (id == diag::err_ovl_ambiguous_oper_binary && message.ends_with(" and 'void')"));
   if ((in_library || is_extension) && level != clang::DiagnosticsEngine::Fatal) {
     if (!tolerated_error) tolerated_error = std::move(problem);
   } else if (problems.size() < max_problems && !llvm::is_contained(problems, problem)) {

@@ -3,6 +3,7 @@
 #include <clang/Basic/SourceManager.h>
 
 #include "model/paths.hpp"
+#include "parse/source_files.hpp"
 
 namespace watchdog::lint {
 
@@ -19,6 +20,7 @@ const SourceMap::File& SourceMap::file_of(clang::SourceLocation location) const 
   if (!on_disk) return file;
 
   file.path = canonical_path(on_disk->getName());
+  if (is_within(file.path, memory_dir)) return file;
   const bool system = sources_.isInSystemHeader(sources_.getLocForStartOfFile(id));
   const bool ours = llvm::StringRef(file.path).contains("/include/watchdog_guard/");
   // Whoever asks about a file in a fetched dependency wants to hear of that dependency's headers too.

@@ -172,6 +172,13 @@ class Diagnosis {
         return unbounded("retry", "it judges an atomicCAS by comparing floats, and a NaN never equals itself",
                          "compare the integers that atomicCAS takes and returns");
     }
+    // Its inputs are the address, what is there, and what it adds.
+    if (read->name.starts_with("atomicAdd") && read->args.size() > 3 && read->args[2]->range.low > 0)
+      return unbounded(
+          "retry",
+          formatv("it draws numbers from '{0}', and ends only if no thread sets that counter back",
+                  read->name),
+          "also stop after as many rounds as there are numbers to draw");
     const std::string what =
         read->applies("$volatile")
             ? quoted(read)

@@ -104,8 +104,11 @@ Term Executor::run_exchange(const Call& call) {
   const StringRef name = call.callee->getName();
   const bool is_member = name.starts_with("compare_exchange") && call.object && call.arguments.size() >= 2;
   const bool is_function = name.starts_with("atomicCAS") && call.arguments.size() == 3;
-  if (!is_member && !is_function) return nullptr;
-  const Operand& guess = call.arguments[is_member ? 0 : 1];
+  const bool is_builtin = name.starts_with("__nv_atomic_compare_exchange") && call.arguments.size() >= 3;
+  if (!is_member && !is_function && !is_builtin) return nullptr;
+  Operand guess = call.arguments[is_member ? 0 : 1];
+  if (is_builtin && !guess.type->isPointerType()) return nullptr;
+  if (is_builtin) guess = {{memory_.dereference(rvalue(guess)), true}, guess.type->getPointeeType()};
   const Sort sort = sort_of(guess.type);
   const Term address = is_member ? call.object : rvalue(call.arguments[0]);
   const Term expected = rvalue(guess);
@@ -119,11 +122,9 @@ Term Executor::run_exchange(const Call& call) {
                           (mentions(expected, current) || !parts_where(expected, is_read_here).empty());
     loop_->exchanges.push_back({terms_.beyond(path(), loop_->entered), address, expected, found, reloaded});
   }
-  if (!is_member) {
-    memory_.spoil_target(address);
-    return found;
-  }
-  // cuda::atomic compares the bits, and leaves what it found in the first argument.
+  if (!is_member) memory_.spoil_target(address);
+  if (is_function) return found;
+  // The others compare the bits, and leave what they found in place of the guess.
   memory_.assign(place_of(guess.value), found, sort);
   return terms_.equal(found, expected);
 }

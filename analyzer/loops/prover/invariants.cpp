@@ -19,6 +19,28 @@ Term Invariants::is_first_round(const Loop& loop) {
   return flag;
 }
 
+Term Invariants::definition_of(const Loop& loop, const Variable& variable) {
+  Terms::Replacements backward;
+  Terms::Replacements forward;
+  Terms::Replacements to_start;
+  for (const Variable& other : loop.variables) {
+    if (&other == &variable || !other.sort.is_number() || !loop.varies(other.next)) continue;
+    backward[other.next] = other.now;
+    forward[other.now] = other.next;
+    to_start[other.now] = other.first;
+  }
+  const auto keep_fixed = [&](Term part) { return loop.varies(part) ? nullptr : part; };
+  const Term formula = terms_.rewrite(variable.next, keep_fixed, backward);
+  const auto is_of_this_round = [&](Term part) {
+    return part->op == Op::symbol && loop.varies(part) && !forward.contains(part);
+  };
+  if (!parts_where(formula, is_of_this_round).empty() ||
+      terms_.rewrite(formula, keep_fixed, forward) != variable.next ||
+      terms_.rewrite(formula, keep_fixed, to_start) != variable.first)
+    return terms_.yes;
+  return terms_.equal(variable.now, assumptions_.view(formula));
+}
+
 Term Invariants::premise(const Loop& loop, llvm::ArrayRef<Term> subjects) {
   const Term entered = assumptions_.view(loop.entered);
   std::vector<Term> facts{entered, assumptions_.repeats(loop), assumptions_.about(loop)};
@@ -32,6 +54,7 @@ Term Invariants::premise(const Loop& loop, llvm::ArrayRef<Term> subjects) {
     const Term known = terms_.all({of(counter, !is_running), assumptions_.about(owner), leaves});
     const Term reached = terms_.beyond(assumptions_.view(owner.entered), terms_.all(facts));
     facts.push_back(is_running ? known : terms_.implies(reached, known));
+    if (is_running) facts.push_back(definition_of(owner, *counter.variable));
     counters.insert_range(counters_.in({assumptions_.view(counter.variable->first), leaves}));
   }
   for (const Term axiom : model_.axioms) {

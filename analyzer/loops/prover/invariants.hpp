@@ -18,6 +18,9 @@ class Invariants {
   /// The direction matters only to code after the loop.
   Term of(const Counter& counter, bool with_direction);
   Term is_first_round(const Loop& loop);
+  /// For a variable that is computed from others alike before the loop and in it, as "width = high - low" is:
+  /// that it equals this formula. Otherwise true.
+  Term definition_of(const Loop& loop, const Variable& variable);
 
   FunctionModel& model_;
   Terms& terms_;

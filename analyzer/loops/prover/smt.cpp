@@ -12,6 +12,23 @@ constexpr std::size_t max_parts = 2000;
 constexpr std::size_t max_parts_in_bits = 200;
 constexpr unsigned max_width = 104;
 
+/// `x`, if the term is 1 shifted to the lowest or the highest bit that is set in `x`.
+Term owner_of_bit(Term term) {
+  const Term exponent = term->op == Op::power_of_two ? term->args[0] : nullptr;
+  if (!exponent || exponent->op != Op::sum || exponent->value != -1 ||
+      exponent->factors != llvm::ArrayRef<Int>{1})
+    return nullptr;
+  const Term position = exponent->args[0];
+  return position->op == Op::lowest_bit || position->op == Op::highest_bit ? position->args[0] : nullptr;
+}
+
+/// `bit`, if the term is `~bit`, in an unsigned type or in a signed one.
+Term complemented(Term term) {
+  if (term->op == Op::wrap) term = term->args[0];
+  return term->op == Op::sum && term->value == -1 && term->factors == llvm::ArrayRef<Int>{-1} ? term->args[0]
+                                                                                              : nullptr;
+}
+
 class Encoder {
  public:
   /// A width of 0 selects the integers.
@@ -195,6 +212,8 @@ class Encoder {
     const Text in_range = at_most(exponent, number(100));
     given({in_range}, {less(exponent, result)});
     given({call("not", {in_range})}, {equals(result, term->range.high)});
+    if (const Term owner = owner_of_bit(term))
+      given({at_least(value(owner), 1)}, {at_most(result, value(owner))});
     if (width_ > 0)
       given({at_least(exponent, 0), in_range}, {call("=", {result, call("bvshl", {number(1), exponent})})});
     return result;
@@ -222,6 +241,13 @@ class Encoder {
     given(usual, {at_least(result, 0), at_most(result, plus(one, other))});
     if (term->op == Op::bit_and) given(usual, {at_most(result, one), at_most(result, other)});
     if (term->op == Op::bit_or) given(usual, {at_most(one, result), at_most(other, result)});
+    // Clearing a bit that is set. In 64 bits, the solver would take too long to see it.
+    for (const auto& [bits, mask] :
+         {std::pair(term->args[0], term->args[1]), std::pair(term->args[1], term->args[0])}) {
+      const Term bit = term->op == Op::bit_and ? complemented(mask) : mask;
+      if (term->op != Op::bit_or && bit && owner_of_bit(bit) == bits)
+        given({at_least(value(bits), 1)}, {call("=", {plus(result, value(bit)), value(bits)})});
+    }
     return result;
   }
 

@@ -16,6 +16,16 @@ unsigned bit_length(Int value) {
   return length;
 }
 
+/// `a`, if `ratio` is "a / divisor".
+Term dividend_of(Term ratio, Term divisor) {
+  const Range type = ratio->range;
+  const Term exact = ratio->op == Op::wrap ? ratio->args[0] : ratio;
+  if (exact->op != Op::quotient || exact->args[1] != divisor) return nullptr;
+  // A signed quotient leaves the dividend's type only where that is undefined.
+  const bool fits = exact == ratio || (type.low <= -power(31) && type.contains(exact->args[0]->range));
+  return fits ? exact->args[0] : nullptr;
+}
+
 std::size_t summand_count(Term term) { return term->op == Op::sum ? term->args.size() + 1 : 1; }
 
 }  // namespace
@@ -68,6 +78,11 @@ Term Terms::summands_where(Term term, llvm::function_ref<bool(Term)> wanted) {
 Term Terms::multiply(Term one, Term other) {
   if (one->is_constant()) return scale(other, one->value);
   if (other->is_constant()) return scale(one, other->value);
+  for (const auto& [ratio, divisor] : {std::pair(one, other), std::pair(other, one)}) {
+    // So "a - a / b * b" is seen to be a remainder.
+    if (const Term dividend = dividend_of(ratio, divisor))
+      return subtract(dividend, remainder(dividend, divisor));
+  }
   if (other->op == Op::sum) std::swap(one, other);
   if (one->op == Op::sum && summand_count(one) * summand_count(other) <= max_expanded_summands) {
     llvm::SmallVector<Term, 8> products{other};

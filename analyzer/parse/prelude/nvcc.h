@@ -46,32 +46,32 @@
 #include <cuda_runtime.h>
 
 // Atomics that are built into nvcc since 12.8. The memory order and the scope come last.
-#define WATCHDOG_ATOMIC(name)                   \
-  template <class T, class... Rest>             \
-  __device__ T __nv_atomic_##name(T*, Rest...); \
-  template <class T, class... Rest>             \
-  __device__ T __nv_atomic_##name(const volatile T*, Rest...)
-WATCHDOG_ATOMIC(load);
-WATCHDOG_ATOMIC(load_n);
-WATCHDOG_ATOMIC(store);
-WATCHDOG_ATOMIC(store_n);
-WATCHDOG_ATOMIC(exchange);
-WATCHDOG_ATOMIC(exchange_n);
-WATCHDOG_ATOMIC(compare_exchange);
-WATCHDOG_ATOMIC(compare_exchange_n);
-WATCHDOG_ATOMIC(fetch_add);
-WATCHDOG_ATOMIC(fetch_sub);
-WATCHDOG_ATOMIC(fetch_and);
-WATCHDOG_ATOMIC(fetch_or);
-WATCHDOG_ATOMIC(fetch_xor);
-WATCHDOG_ATOMIC(fetch_min);
-WATCHDOG_ATOMIC(fetch_max);
-WATCHDOG_ATOMIC(add);
-WATCHDOG_ATOMIC(sub);
-WATCHDOG_ATOMIC(and);
-WATCHDOG_ATOMIC(or);
-WATCHDOG_ATOMIC(xor);
-WATCHDOG_ATOMIC(min);
-WATCHDOG_ATOMIC(max);
+#define WATCHDOG_ATOMIC(Result, name)                                 \
+  template <class T, class... Rest>                                   \
+  __device__ Result __nv_atomic_##name(T*, Rest...);                  \
+  template <class T, class... Rest>                                   \
+  __device__ Result __nv_atomic_##name(const volatile T*, Rest...)
+WATCHDOG_ATOMIC(T, load_n);
+WATCHDOG_ATOMIC(T, exchange_n);
+WATCHDOG_ATOMIC(T, fetch_add);
+WATCHDOG_ATOMIC(T, fetch_sub);
+WATCHDOG_ATOMIC(T, fetch_and);
+WATCHDOG_ATOMIC(T, fetch_or);
+WATCHDOG_ATOMIC(T, fetch_xor);
+WATCHDOG_ATOMIC(T, fetch_min);
+WATCHDOG_ATOMIC(T, fetch_max);
+WATCHDOG_ATOMIC(bool, compare_exchange);
+WATCHDOG_ATOMIC(bool, compare_exchange_n);
+WATCHDOG_ATOMIC(void, load);
+WATCHDOG_ATOMIC(void, store);
+WATCHDOG_ATOMIC(void, store_n);
+WATCHDOG_ATOMIC(void, exchange);
+WATCHDOG_ATOMIC(void, add);
+WATCHDOG_ATOMIC(void, sub);
+WATCHDOG_ATOMIC(void, and);
+WATCHDOG_ATOMIC(void, or);
+WATCHDOG_ATOMIC(void, xor);
+WATCHDOG_ATOMIC(void, min);
+WATCHDOG_ATOMIC(void, max);
 #undef WATCHDOG_ATOMIC
 __device__ void __nv_atomic_thread_fence(int order, int scope = 0);
