@@ -34,6 +34,7 @@ add_library(
   lsp/workspace.cpp
   model/files.cpp
   model/paths.cpp
+  parse/amendments.cpp
   parse/arch_dependence.cpp
   parse/source_repair.cpp
   parse/compiler.cpp

@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/Lex/Preprocessor.h>
 
+#include "cache/snapshot.hpp"
 #include "fix/layout.hpp"
 #include "fix/statement.hpp"
 #include "parse/execution_space.hpp"
@@ -53,7 +54,7 @@ int FixCollector::file_of(const OpenSite& site) {
   while (!outermost->getLexicalDeclContext()->isTranslationUnit())
     outermost = llvm::cast<clang::Decl>(outermost->getLexicalDeclContext());
   const bool is_at_top_level = manager.getFileID(manager.getExpansionLoc(outermost->getBeginLoc())) == file;
-  const llvm::StringRef text = manager.getBufferData(file);
+  const llvm::StringRef text = pass_.unit.files_as_written->text(manager.getBufferName(site.location));
   facts_.fix.files.push_back({fingerprint(text), is_at_top_level && pass_.unit.ast.getLangOpts().CPlusPlus,
                               include_check_header(text)});
   return entry->second;

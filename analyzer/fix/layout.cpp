@@ -3,7 +3,6 @@
 #include <llvm/Support/xxhash.h>
 
 #include "launches/tokens.hpp"
-#include "parse/source_repair.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -89,10 +88,6 @@ Insertion include_check_header(StringRef text) {
   return {start, directive + line_end(text, start)};
 }
 
-std::uint64_t fingerprint(StringRef text) {
-  // The parser is given the text with its chevrons closed, which moves nothing else.
-  const std::optional<std::string> parsed = repair_source(text);
-  return llvm::xxh3_64bits(parsed ? *parsed : text);
-}
+std::uint64_t fingerprint(StringRef text) { return llvm::xxh3_64bits(text); }
 
 }  // namespace watchdog::lint

@@ -1,6 +1,7 @@
 #include "launches/cuda_api.hpp"
 
 #include <clang/Basic/CharInfo.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 
 namespace watchdog::lint {
@@ -41,11 +42,16 @@ Action api_action(llvm::StringRef name) {
   return name.starts_with("cu") ? actions.lookup(plain_api_name(name)) : Action::nothing;
 }
 
+bool is_launch_or_wait(llvm::StringRef name) {
+  return name.starts_with("cu") &&
+         llvm::is_contained({Action::launch, Action::driver_launch, Action::wait}, api_action(name));
+}
+
 bool names_launch_or_wait(llvm::StringRef text) {
   for (std::size_t at = text.find("cu"); at != llvm::StringRef::npos; at = text.find("cu", at + 1)) {
-    const Action action =
-        api_action(text.substr(at).take_while([](char c) { return clang::isAsciiIdentifierContinue(c); }));
-    if (action == Action::launch || action == Action::driver_launch || action == Action::wait) return true;
+    if (is_launch_or_wait(
+            text.substr(at).take_while([](char c) { return clang::isAsciiIdentifierContinue(c); })))
+      return true;
   }
   return false;
 }

@@ -14,6 +14,8 @@ Action api_action(llvm::StringRef name);
 /// The name as the user wrote it, before a macro added a suffix.
 llvm::StringRef plain_api_name(llvm::StringRef name);
 
+bool is_launch_or_wait(llvm::StringRef name);
+
 /// Whether the text names a launch function or a wait, be it in a comment.
 bool names_launch_or_wait(llvm::StringRef text);
 

@@ -181,7 +181,7 @@ void run_compiler(std::shared_ptr<clang::CompilerInvocation> invocation, clang::
   }
 
   clang::CompilerInstance compiler(std::move(invocation));
-  compiler.setVirtualFileSystem(source_files(trace, std::move(memory)));
+  compiler.setVirtualFileSystem(source_files(trace, std::move(memory), extra.amendments));
   compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
   compiler.ExecuteAction(action);
 }

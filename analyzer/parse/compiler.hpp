@@ -29,6 +29,7 @@ struct MemoryFiles {
   llvm::StringRef headers = "";
   /// A second precompiled header, built on the first.
   llvm::StringRef head;
+  Amendments amendments;
 };
 
 /// Runs `action` on the files of `trace`.

@@ -36,6 +36,17 @@ constexpr unsigned harmless_errors[] = {
     diag::err_attributes_are_not_compatible,
     diag::err_keyword_not_supported_on_target,
     diag::err_undefined_internal_type,
+    diag::err_constexpr_var_requires_const_init,
+    diag::err_template_param_shadow,
+    diag::ext_compat_template_param_shadow,
+};
+
+/// nvcc allows these too, but Clang drops the expression, or the array and each statement that names it.
+constexpr unsigned extensions[] = {
+    diag::err_variable_object_no_init,
+    diag::err_typecheck_pointer_arith_void_type,
+    diag::err_typecheck_ordered_comparison_of_pointer_and_zero,
+    diag::err_bad_reinterpret_cast_small_int,
 };
 
 constexpr std::size_t max_problems = 20;
@@ -78,12 +89,13 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   const bool in_library = placed && !problem.location.file.empty() && !sources_->is_own(location);
   follows_own_error_ = placed && !in_library;
   if (follows_own_error_) locations.push_back(location);
-  // nvcc and GCC allow these: a variable-length array with values, and `pair = {}` for a __half2. Clang drops
-  // the array, and with it any statement that names it, or the assignment.
-  const bool is_extension = id == diag::err_variable_object_no_init ||
+  if (const auto amendment = follows_own_error_ ? find_amendment(diagnostic) : std::nullopt)
+    amendments.push_back(*amendment);
+  // The ambiguous one is "pair = {}" for a __half2.
+  const bool is_extension = llvm::is_contained(extensions, id) ||
                             (id == diag::err_ovl_ambiguous_oper_binary && message.ends_with(" and 'void')"));
   if ((in_library || is_extension) && level != clang::DiagnosticsEngine::Fatal) {
-    if (!tolerated_error) tolerated_error = std::move(problem);
+    if (!in_library || locations.empty()) tolerated_error = std::move(problem);
   } else if (problems.size() < max_problems && !llvm::is_contained(problems, problem)) {
     problems.push_back(std::move(problem));
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/facts.hpp"
+#include "parse/amendments.hpp"
 #include "parse/source_map.hpp"
 
 namespace watchdog::lint {
@@ -25,11 +26,14 @@ class ErrorLog : public clang::DiagnosticConsumer {
   std::vector<clang::SourceLocation> locations;
   /// Where the notes on those errors point, as to an earlier declaration.
   std::vector<clang::SourceLocation> cited;
-  /// The first error that nvcc is unlikely to share, such as one in a library's header. It matters only
+  /// The last error that nvcc is unlikely to share, in own code or else in a library's header. It matters
+  /// only
   /// if it cost own code a loop or a launch.
   std::optional<Problem> tolerated_error;
   /// Some error names what a newer toolkit has removed.
   bool wants_legacy = false;
+  /// They would mend errors in own code.
+  std::vector<Amendment> amendments;
 
  private:
   const SourceMap* sources_ = nullptr;

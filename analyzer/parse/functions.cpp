@@ -12,6 +12,10 @@ using llvm::dyn_cast;
 
 void note_statements(const clang::Stmt* statement, llvm::DenseSet<clang::SourceLocation>& seen) {
   if (!statement) return;
+  // The rules do not look into what is left of a failed expression.
+  if (llvm::isa<clang::RecoveryExpr>(statement)) return;
+  if (llvm::isa<clang::DeclRefExpr, clang::OverloadExpr>(statement))
+    seen.insert(llvm::cast<clang::Expr>(statement)->getExprLoc());
   if (llvm::isa<clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt>(statement))
     seen.insert(statement->getBeginLoc());
   if (const auto* loop = dyn_cast<clang::DoStmt>(statement)) seen.insert(loop->getWhileLoc());

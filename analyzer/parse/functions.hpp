@@ -18,7 +18,7 @@ using FunctionSet = llvm::SetVector<const clang::FunctionDecl*>;
 /// Adds the functions defined in `decl`, at any depth, where `sources.has_bodies`.
 void collect_functions(const clang::Decl& decl, const SourceMap& sources, FunctionSet& functions);
 
-/// The first of `tokens` (loop keywords and "<<<") that starts no statement in the unit's functions.
+/// The first of `tokens` (loop keywords, "<<<" and names) that is in no statement of the unit's functions.
 std::optional<clang::SourceLocation> first_lost(llvm::ArrayRef<clang::SourceLocation> tokens,
                                                 const ParsedUnit& unit);
 

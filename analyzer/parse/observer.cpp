@@ -5,6 +5,7 @@
 #include <clang/Serialization/ASTReader.h>
 #include <clang/Serialization/ASTWriter.h>
 
+#include "launches/cuda_api.hpp"
 #include "model/paths.hpp"
 #include "parse/execution_space.hpp"
 #include "parse/functions.hpp"
@@ -72,15 +73,18 @@ Observer::Observer(clang::CompilerInstance& compiler, const Unit& unit, const Pa
     visibility_ = visibility.get();
     preprocessor.addPPCallbacks(std::move(visibility));
   }
+  preprocessor.setTokenWatcher([this](const clang::Token& token) {
+    const bool is_site = token.is(clang::tok::lesslessless) ||
+                         (pass_.arch != 0 && token.isOneOf(clang::tok::kw_for, clang::tok::kw_while));
+    const bool is_call =
+        token.is(clang::tok::identifier) && is_launch_or_wait(token.getIdentifierInfo()->getName());
+    if ((is_site || is_call) && sources_.is_own(token.getLocation()))
+      (is_site ? site_tokens_ : api_tokens_).push_back(token.getLocation());
+  });
   if (pass.arch == 0) return;
   auto dependence = std::make_unique<ArchDependence>(preprocessor, sources_, thresholds);
   dependence_ = dependence.get();
   preprocessor.addPPCallbacks(std::move(dependence));
-  preprocessor.setTokenWatcher([this](const clang::Token& token) {
-    if (token.isOneOf(clang::tok::kw_for, clang::tok::kw_while, clang::tok::lesslessless) &&
-        sources_.is_own(token.getLocation()))
-      site_tokens_.push_back(token.getLocation());
-  });
 }
 
 bool Observer::shouldSkipFunctionBody(clang::Decl* decl) {
@@ -144,6 +148,14 @@ ParsedUnit Observer::parsed_unit() const {
     collect_functions(*decl, sources_, functions);
   unit.functions.assign(functions.begin(), functions.end());
   return unit;
+}
+
+std::optional<SourceLocation> Observer::first_lost_site(const ParsedUnit& unit) const {
+  // Nearly every unit has some error in a library, and only one in own code calls for the wider search.
+  if (log_.errors.locations.empty()) return unit.device_side ? first_lost(site_tokens_, unit) : std::nullopt;
+  const auto failed = std::ranges::find_if(instantiations_, &clang::Decl::isInvalidDecl);
+  if (failed != instantiations_.end()) return (*failed)->getLocation();
+  return first_lost(site_tokens_, unit).or_else([&] { return first_lost(api_tokens_, unit); });
 }
 
 HeadNotes Observer::take_notes(clang::ASTWriter& writer) const {

@@ -48,8 +48,8 @@ class Observer : public clang::ASTConsumer {
   ParsedUnit parsed_unit() const;
   /// For a device pass.
   bool affects_host(const ParsedUnit& unit) const { return dependence_->affects_host(unit); }
-  /// The loop keywords and "<<<" of own code, in a device pass.
-  const SourceLocations& site_tokens() const { return site_tokens_; }
+  /// A loop, launch, wait or instantiation of own code that an error may have kept from the rules.
+  std::optional<clang::SourceLocation> first_lost_site(const ParsedUnit& unit) const;
   /// `writer` has written this parse.
   HeadNotes take_notes(clang::ASTWriter& writer) const;
 
@@ -67,7 +67,10 @@ class Observer : public clang::ASTConsumer {
   ArchDependence* dependence_ = nullptr;
   Visibility* visibility_ = nullptr;
   SourceLocations files_with_bodies_;
+  /// Each "<<<" of own code, and in a device pass its loop keywords.
   SourceLocations site_tokens_;
+  /// Its names of launch functions and waits, after any head.
+  SourceLocations api_tokens_;
   Declarations instantiations_;
 };
 

@@ -12,6 +12,8 @@ class FunctionDecl;
 
 namespace watchdog::lint {
 
+class Snapshot;
+
 /// One pass over a translation unit, as the rules see it.
 struct ParsedUnit {
   clang::ASTContext& ast;
@@ -29,6 +31,8 @@ struct ParsedUnit {
   /// Whether it shows host code as the CPU runs it. Where own code does not depend on __CUDA_ARCH__, one
   /// pass is both. Otherwise the host pass comes last, and device-only bodies are skipped in it.
   bool host_side = false;
+  /// Clang may have been given a mended text.
+  Snapshot* files_as_written = nullptr;
 };
 
 }  // namespace watchdog::lint

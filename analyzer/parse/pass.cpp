@@ -2,10 +2,11 @@
 
 #include <clang/Lex/PreprocessorOptions.h>
 
+#include <format>
+
 #include "launches/collect.hpp"
 #include "loops/judge.hpp"
 #include "parse/compiler.hpp"
-#include "parse/functions.hpp"
 #include "parse/observer.hpp"
 
 namespace watchdog::lint {
@@ -17,6 +18,7 @@ struct Job {
   const Settings& settings;
   UnitFacts& facts;
   ArchThresholds& thresholds;
+  Snapshot& files;
   ParseLog log;
   PassOutcome outcome;
   bool finished = false;
@@ -46,19 +48,19 @@ class Consumer : public Observer {
     if (is_swayed_by_preamble()) return;
     ParsedUnit unit = parsed_unit();
     if (!gets_its_turn(job_.pass)) return;
+    unit.files_as_written = &job_.files;
+    ErrorLog& errors = job_.log.errors;
+    std::optional<clang::SourceLocation> lost;
     if (unit.device_side) {
       job_.outcome.host_differs = affects_host(unit);
       unit.host_side = job_.pass.may_serve_host && !job_.outcome.host_differs;
-      ErrorLog& errors = job_.log.errors;
-      std::optional<clang::SourceLocation> lost =
-          job_.pass.judges_loops ? judge_loops(unit, errors.locations, job_.settings, job_.facts.loops)
-                                 : std::nullopt;
-      const bool may_have_lost_code = errors.tolerated_error && errors.problems.empty();
-      if (may_have_lost_code && !lost) lost = first_lost(site_tokens(), unit);
-      if (may_have_lost_code && lost) {
-        errors.problems.push_back({unit.sources.locate(*lost), "the error below left this unread"});
-        errors.problems.push_back(*errors.tolerated_error);
-      }
+      if (job_.pass.judges_loops) lost = judge_loops(unit, errors.locations, job_.settings, job_.facts.loops);
+    }
+    if (errors.tolerated_error && errors.problems.empty()) {
+      if (!lost) lost = first_lost_site(unit);
+      if (lost)
+        errors.problems = {{unit.sources.locate(*lost), "the error below left this unread"},
+                           *errors.tolerated_error};
     }
     collect_launches(unit, preprocessor_, job_.facts.launches);
     job_.finished = true;
@@ -101,6 +103,9 @@ void parse(std::shared_ptr<clang::CompilerInvocation> invocation, Job& job, Trac
     // The head has them already, and may have changed them.
     preprocessor.Macros.clear();
   }
+  memory.amendments = pass.amendments;
+  for (const auto& [name, body] : pass.amendments.macros())
+    preprocessor.addMacroDef(std::format("{}={}", name, body));
   PassAction action(job);
   run_compiler(std::move(invocation), action, job.log.errors, trace, memory);
 }
@@ -109,7 +114,7 @@ void parse(std::shared_ptr<clang::CompilerInvocation> invocation, Job& job, Trac
 
 PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& settings, Trace& trace,
                      UnitFacts& facts, ArchThresholds& thresholds) {
-  Job job{unit, pass, settings, facts, thresholds};
+  Job job{unit, pass, settings, facts, thresholds, trace.files()};
   ParseLog& log = job.log;
   if (std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, pass.arch))
     parse(std::move(invocation), job, trace);
@@ -127,6 +132,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   job.outcome.used_head = pass.head.has_value();
   job.outcome.strayed_from_head = pass.head && !follows(pass.head->chain, log);
   job.outcome.header_bytes = log.header_bytes;
+  job.outcome.amendments = std::move(log.errors.amendments);
   job.outcome.wants_legacy = log.errors.wants_legacy;
   job.outcome.doubts_preamble = pass.shares_libraries() && (!job.finished || log.has_surprising_errors());
   return job.outcome;

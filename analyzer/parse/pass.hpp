@@ -7,6 +7,7 @@
 #include "model/facts.hpp"
 #include "model/settings.hpp"
 #include "model/unit.hpp"
+#include "parse/amendments.hpp"
 #include "parse/head.hpp"
 
 namespace watchdog::lint {
@@ -24,6 +25,7 @@ struct Pass {
   bool may_serve_host = false;
   bool judges_loops = true;
   bool legacy_prelude = false;
+  Amendments amendments;
   std::optional<Preamble> preamble;
   std::optional<Head> head;
   std::function<bool()> is_cancelled;
@@ -37,6 +39,7 @@ struct Pass {
 struct PassOutcome {
   bool host_differs = false;
   bool wants_legacy = false;
+  std::vector<Amendment> amendments;
   /// The preamble's library headers may have changed what the code means, so the facts are not to be used.
   bool doubts_preamble = false;
   bool used_head = false;

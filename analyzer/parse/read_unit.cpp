@@ -20,13 +20,14 @@ struct Method {
   /// Whether to try a preamble with library headers in it.
   bool shares_libraries = true;
   bool legacy = false;
+  Amendments amendments;
   bool uses_head = false;
   bool starts_host_early = false;
 };
 
 class Attempt {
  public:
-  Attempt(const Unit& unit, const Reading& reading, Trace& trace, Method method)
+  Attempt(const Unit& unit, const Reading& reading, Trace& trace, const Method& method)
       : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
     next.starts_host_early = false;
     facts_.hints.had_legacy_prelude = method.legacy;
@@ -64,6 +65,7 @@ class Attempt {
               .may_serve_host = may_serve_host,
               .judges_loops = reading_.purpose == Purpose::findings,
               .legacy_prelude = method_.legacy,
+              .amendments = method_.amendments,
               .preamble = reading_.preambles.for_pass(unit_, arch, method_.shares_libraries, trace),
               .is_cancelled = reading_.is_cancelled,
               .turn = turn};
@@ -80,11 +82,13 @@ class Attempt {
       return false;
     }
     next.shares_libraries &= !outcome.doubts_preamble;
+    bool is_amended = false;
+    for (const Amendment& amendment : outcome.amendments) is_amended |= next.amendments.add(amendment);
     // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
     const bool doubts_head = outcome.strayed_from_head ||
                              (outcome.used_head && facts_.status != Status::ok && !trace_.saw_unsaved_text());
-    if (doubts_head) next.uses_head = false;
-    return !outcome.doubts_preamble && !doubts_head;
+    if (doubts_head || is_amended) next.uses_head = false;
+    return !outcome.doubts_preamble && !doubts_head && !is_amended;
   }
 
   const Unit& unit_;

@@ -30,8 +30,11 @@ class File : public vfs::File {
 /// LLVM's InMemoryFileSystem is not used, since it would hash all of a precompiled header for each pass.
 class SourceFiles : public vfs::ProxyFileSystem {
  public:
-  SourceFiles(Trace& trace, llvm::StringMap<llvm::StringRef> memory)
-      : ProxyFileSystem(vfs::getRealFileSystem()), trace_(trace), memory_(std::move(memory)) {}
+  SourceFiles(Trace& trace, llvm::StringMap<llvm::StringRef> memory, const Amendments& amendments)
+      : ProxyFileSystem(vfs::getRealFileSystem()),
+        trace_(trace),
+        memory_(std::move(memory)),
+        amendments_(amendments) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine& path) override {
     const Snapshot::Status found = look_up(absolute(path));
@@ -75,20 +78,24 @@ class SourceFiles : public vfs::ProxyFileSystem {
     if (const llvm::StringRef* text = in_memory(path)) return llvm::MemoryBuffer::getMemBuffer(*text, name);
     const llvm::ErrorOr<llvm::StringRef> text = trace_.read(path);
     if (!text) return text.getError();
-    if (const std::optional<std::string> repaired = repair_source(*text))
-      return llvm::MemoryBuffer::getMemBufferCopy(*repaired, name);
+    const std::optional<std::string> repaired = repair_source(*text);
+    const std::optional<std::string> amended =
+        amendments_.apply(trace_.status(path).id, repaired ? *repaired : *text);
+    if (amended || repaired)
+      return llvm::MemoryBuffer::getMemBufferCopy(amended ? *amended : *repaired, name);
     return llvm::MemoryBuffer::getMemBuffer(*text, name);
   }
 
   Trace& trace_;
   llvm::StringMap<llvm::StringRef> memory_;
+  const Amendments& amendments_;
 };
 
 }  // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(Trace& trace,
-                                                       llvm::StringMap<llvm::StringRef> memory) {
-  return llvm::makeIntrusiveRefCnt<SourceFiles>(trace, std::move(memory));
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> source_files(Trace& trace, llvm::StringMap<llvm::StringRef> memory,
+                                                       const Amendments& amendments) {
+  return llvm::makeIntrusiveRefCnt<SourceFiles>(trace, std::move(memory), amendments);
 }
 
 }  // namespace watchdog::lint

@@ -46,6 +46,14 @@ bool may_lack_comma(StringRef source) {
   return false;
 }
 
+/// Whether some launch may have braces for a dim3, as in "<<<{x, y}, 32>>>".
+bool may_have_braces(StringRef source) {
+  for (std::size_t at = source.find("<<<"); at != StringRef::npos; at = source.find("<<<", at + 1)) {
+    if (source.slice(at, source.find(">>>", at)).contains('{')) return true;
+  }
+  return false;
+}
+
 constexpr StringRef unroll = "#pragma unroll";
 
 bool defines_a_pragma(StringRef source) {
@@ -60,7 +68,8 @@ bool defines_a_pragma(StringRef source) {
 }  // namespace
 
 std::optional<std::string> repair_source(StringRef source) {
-  if (!has_gap(source) && !may_lack_comma(source) && !defines_a_pragma(source)) return std::nullopt;
+  if (!has_gap(source) && !may_have_braces(source) && !may_lack_comma(source) && !defines_a_pragma(source))
+    return std::nullopt;
   const std::string original = source.str();
   std::string repaired = original;
   clang::LangOptions language;
@@ -70,12 +79,23 @@ std::optional<std::string> repair_source(StringRef source) {
   clang::Lexer lexer({}, language, begin, begin, begin + original.size());
 
   bool in_launch = false;
+  // The brackets that are open in a launch's configuration, and whether each was turned into a parenthesis.
+  std::vector<bool> open;
   StringRef previous;
   for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
     const std::size_t at = lexer.getCurrentBufferOffset() - token.getLength();
     const StringRef rest = source.drop_front(at);
     const StringRef chevron = in_launch ? ">" : "<";
     const std::size_t length = previous == "operator" ? 0 : triple_length(rest, chevron);
+    if (in_launch && token.isOneOf(clang::tok::l_brace, clang::tok::l_paren)) {
+      // The comma operator runs the same code as the braces do, and no rule needs the values.
+      open.push_back(open.empty() && token.is(clang::tok::l_brace) &&
+                     (previous == "," || previous.ends_with('<')));
+      if (open.back()) repaired[at] = '(';
+    } else if (!open.empty() && token.isOneOf(clang::tok::r_brace, clang::tok::r_paren)) {
+      if (open.back()) repaired[at] = ')';
+      open.pop_back();
+    }
     previous = rest.take_front(token.getLength());
     if (token.is(clang::tok::semi)) in_launch = false;
     if (lacks_comma(rest)) repaired[at + 1] = ',';

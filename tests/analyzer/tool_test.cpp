@@ -80,6 +80,31 @@ TEST_F(Tool, AnErrorInALibraryMattersOnlyIfItCostsALoop) {
               ElementsAre("costly.cu partial", "harmless.cu ok"));
 }
 
+TEST_F(Tool, AnExtensionThatCostsASiteIsNeverClean) {
+  const std::string kernel = "__global__ void k(int) {}\n";
+  write("loop.cu", "__global__ void k(int* p) { while (p > 0) ++p; }\n");
+  write("host.cu",
+        kernel + "#ifndef __CUDA_ARCH__\nvoid f(int n) { int a[n] = {0}; k<<<1, 1>>>(a[0]); }\n#endif\n");
+  write("call.cu",
+        kernel + "void f(int n) { void* a[n] = {0}; cudaLaunchKernel((void*)k, 1, 1, a, 0, 0); }\n");
+  write("argument.cu", kernel + "void f(void** a) { cudaLaunchKernel((void*)k, (int)a, 1, a, 0, 0); }\n");
+  write("instance.cu",
+        "template <int step, class T> __global__ void k(T p, int n) {\n"
+        "  p = p + 1; for (int i = 0; i < n; i += step) {} }\n"
+        "template __global__ void k<0>(void*, int);\n");
+  for (const char* file : {"loop.cu", "host.cu", "call.cu", "argument.cu", "instance.cu"})
+    EXPECT_NE(lint_json({file, "--"}).exit_code, 0) << file;
+}
+
+TEST_F(Tool, FixesAFileThatClangReadsOnlyOnceItIsMended) {
+  const std::string start =
+      "struct A { template <int n> int get(int); };\n__global__ void k(int) {}\n"
+      "template <class T> void f(T a) {\n  k<<<{1, 2}, 1>>>(a.get<2>(1));\n";
+  write("a.cu", start + "}\nint main() { f(A{}); }\n");
+  EXPECT_EQ(lint_json({"--fix", "a.cu"}).exit_code, 0);
+  EXPECT_THAT(read("a.cu"), HasSubstr(start + "  WATCHDOG_"));
+}
+
 TEST_F(Tool, OneCommandOfAFileDoesNotSpeakForAnother) {
   write("part.cu", "__device__ void part(Flag* f) {}\n");
   write("a.cu", "using Flag = int;\n#include \"part.cu\"\n#ifdef OLD\nerror\n#endif\n");
