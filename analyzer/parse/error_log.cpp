@@ -91,9 +91,7 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   if (follows_own_error_) locations.push_back(location);
   if (const auto amendment = follows_own_error_ ? find_amendment(diagnostic) : std::nullopt)
     amendments.push_back(*amendment);
-  // The ambiguous one is "pair = {}" for a __half2.
-  const bool is_extension = llvm::is_contained(extensions, id) ||
-                            (id == diag::err_ovl_ambiguous_oper_binary && message.ends_with(" and 'void')"));
+  const bool is_extension = llvm::is_contained(extensions, id);
   if ((in_library || is_extension) && level != clang::DiagnosticsEngine::Fatal) {
     if (!in_library || locations.empty()) tolerated_error = std::move(problem);
   } else if (problems.size() < max_problems && !llvm::is_contained(problems, problem)) {

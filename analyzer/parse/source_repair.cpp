@@ -2,6 +2,8 @@
 
 #include <clang/Lex/Lexer.h>
 
+#include <array>
+
 namespace watchdog::lint {
 namespace {
 
@@ -54,6 +56,10 @@ bool may_have_braces(StringRef source) {
   return false;
 }
 
+/// The toolkit's operators that make "pair = {}" ambiguous to Clang alone. A constructor does their work too.
+constexpr std::array<StringRef, 2> raw_assignments{"operator=(const __half2_raw",
+                                                   "operator=(const __nv_bfloat162_raw"};
+
 constexpr StringRef unroll = "#pragma unroll";
 
 bool defines_a_pragma(StringRef source) {
@@ -68,7 +74,8 @@ bool defines_a_pragma(StringRef source) {
 }  // namespace
 
 std::optional<std::string> repair_source(StringRef source) {
-  if (!has_gap(source) && !may_have_braces(source) && !may_lack_comma(source) && !defines_a_pragma(source))
+  if (!has_gap(source) && !may_have_braces(source) && !may_lack_comma(source) && !defines_a_pragma(source) &&
+      llvm::none_of(raw_assignments, [&](StringRef text) { return source.contains(text); }))
     return std::nullopt;
   const std::string original = source.str();
   std::string repaired = original;
@@ -98,6 +105,8 @@ std::optional<std::string> repair_source(StringRef source) {
     }
     previous = rest.take_front(token.getLength());
     if (token.is(clang::tok::semi)) in_launch = false;
+    if (llvm::any_of(raw_assignments, [&](StringRef text) { return rest.starts_with(text); }))
+      repaired[at + StringRef("operator").size()] = '_';
     if (lacks_comma(rest)) repaired[at + 1] = ',';
     if (rest.starts_with(unroll) && !token.isAtStartOfLine())
       std::fill_n(repaired.data() + at, std::min(rest.find_first_of("\r\n\\/"), rest.size()), ' ');

@@ -14,9 +14,13 @@ __global__ void atomics(int* cell, int factor) {
   __nv_atomic_store_n(cell, 0, RELAXED);
 }
 
-__global__ void clear(__half2* halves, __nv_bfloat162* others, int n) {
+template <class Other>
+__global__ void clear(__half2* halves, Other* others, int n) {
   for (int i = 0; i < n; ++i) {  // proved
     halves[i] = {};
     others[i] = {};
+    others[i] = {0.0F, 1.0F};
+    halves[i] = __half2_raw{};
   }
 }
+template __global__ void clear(__half2*, __nv_bfloat162*, int);
