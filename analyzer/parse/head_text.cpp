@@ -10,9 +10,15 @@ namespace watchdog::lint {
 // Clang cannot tell that forced includes come before the other headers of a head.
 bool can_have_head(const Unit& unit) { return unit.error.empty() && unit.forced_includes.empty(); }
 
+Unit head_command(Unit unit, bool is_shared) {
+  if (is_shared) unit.file = "/(leading includes)";
+  unit.output.clear();
+  return unit;
+}
+
 std::optional<HeadText> find_own_head(const Unit& unit, llvm::StringRef source) {
   if (!can_have_head(unit)) return std::nullopt;
-  HeadText head{unit};
+  HeadText head;
   int depth = 0;
   bool has_include = false;
   for (const std::vector<Token>& line : leading_directives(source)) {
@@ -25,7 +31,6 @@ std::optional<HeadText> find_own_head(const Unit& unit, llvm::StringRef source) 
       head.size = static_cast<unsigned>(line.back().text.end() - source.begin());
   }
   if (head.size == 0) return std::nullopt;
-  head.unit.output.clear();
   head.directives = repair_source(source).value_or(source.str()).substr(0, head.size);
   return head;
 }

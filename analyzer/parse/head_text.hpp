@@ -10,8 +10,6 @@ namespace watchdog::lint {
 
 /// What a head is built from, and how a unit goes on from it.
 struct HeadText {
-  /// For a shared head, it names a file that is not there.
-  Unit unit;
   std::string directives;
   /// How many bytes of the source are passed over.
   unsigned size = 0;
@@ -28,6 +26,9 @@ struct HeadText {
 
 /// Whether a precompiled header can stand for the start of the unit.
 bool can_have_head(const Unit& unit);
+
+/// The command that builds a head for the unit. That of a shared one names a file that is not there.
+Unit head_command(Unit unit, bool is_shared);
 
 // A null character must follow each `source`.
 

@@ -23,19 +23,20 @@ std::optional<Head> Heads::for_pass(const Unit& unit, const HeadText& text, cons
   if (!pass.preamble || pass.legacy_prelude) return std::nullopt;
   const llvm::StringRef written = files_.text(unit.file);
   Head head{repair_source(written).value_or(written.str()), text.size, text.chain};
-  const std::string key = digest(
-      {"head", pack(text.unit), pass.preamble->checksum, pack(pass.preamble->misread), text.directives});
+  const Unit command = head_command(unit, text.is_shared);
+  const std::string key =
+      digest({"head", pack(command), pass.preamble->checksum, pack(pass.preamble->misread), text.directives});
 
   if (!load(key, head, trace)) {
     const Pass plain{.arch = pass.arch, .preamble = pass.preamble};
     if (when == Build::beside) {
-      pool_.async([=, this] { build(key, text, plain); });
+      pool_.async([=, this] { build(key, command, text.directives, plain); });
       return std::nullopt;
     }
-    build(key, text, plain);
+    build(key, command, text.directives, plain);
     load(key, head, trace);
   }
-  // A header that includes a file that is open has got its text at another time.
+  // A header of the head that includes an open file has read it too early.
   const auto is_in_head = [&](const std::string& file) {
     return llvm::is_contained(head.notes.own_files, file);
   };
@@ -62,14 +63,14 @@ bool Heads::load(const std::string& key, Head& head, Trace& trace) const {
   return true;
 }
 
-void Heads::build(const std::string& key, const HeadText& text, const Pass& pass) {
+void Heads::build(const std::string& key, const Unit& command, llvm::StringRef directives, const Pass& pass) {
   std::unique_lock lock(mutex_);
   std::once_flag& once = built_[key];
   lock.unlock();
   std::call_once(once, [&] {
     Trace looks(files_);
     PrecompiledHead built;
-    if (!run_isolated([&] { built = precompile_head(text.unit, pass, text.directives, looks); })) built = {};
+    if (!run_isolated([&] { built = precompile_head(command, pass, directives, looks); })) built = {};
     const std::string checksum = built.bytes.empty() ? "" : cache_.write(digest({"bytes", key}), built.bytes);
     cache_.write(key, pack(Entry{looks.own_inputs(), checksum, std::move(built.notes)}));
   });

@@ -28,7 +28,7 @@ class Heads {
   /// False if the cache has no current answer. It leaves `head` without bytes if there can be none.
   bool load(const std::string& key, Head& head, Trace& trace) const;
   /// Once in a run, and whoever comes meanwhile waits.
-  void build(const std::string& key, const HeadText& text, const Pass& pass);
+  void build(const std::string& key, const Unit& command, llvm::StringRef directives, const Pass& pass);
 
   const DiskCache& cache_;
   Snapshot& files_;

@@ -91,7 +91,7 @@ void parse(std::shared_ptr<clang::CompilerInvocation> invocation, Job& job, Trac
     preprocessor.Includes.insert(preprocessor.Includes.begin(), memory_dir + "/legacy.h");
   MemoryFiles memory;
   if (pass.preamble) {
-    job.log.errors.tolerated_error = pass.preamble->index->first_error;
+    job.log.errors.tolerated_error = pass.preamble->index->error;
     memory = {pass.preamble->precompiled, pass.preamble->libraries};
   } else {
     include_prelude(*invocation, job.unit);

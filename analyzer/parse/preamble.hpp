@@ -37,10 +37,10 @@ struct PreambleIndex {
   /// Every identifier that the preprocessor saw, sorted. No other macro could have changed the preamble.
   std::vector<Word> identifiers;
 
-  std::optional<Problem> first_error;
+  std::optional<Problem> error;
   Inputs inputs;
 };
-WATCHDOG_MEMBERS(PreambleIndex, files, identifiers, first_error, inputs)
+WATCHDOG_MEMBERS(PreambleIndex, files, identifiers, error, inputs)
 
 /// A preamble as one unit may use it.
 struct Preamble {

@@ -165,8 +165,7 @@ Precompiled precompile(Unit recipe, unsigned arch, const std::string& libraries,
 
   PreambleIndex& index = action.result.index;
   index.inputs = trace.own_inputs();
-  index.first_error =
-      action.errors.problems.empty() ? action.errors.tolerated_error : action.errors.problems[0];
+  index.error = action.errors.problems.empty() ? action.errors.tolerated_error : action.errors.problems[0];
   make_set(index.identifiers);
 
   for (PreambleFile& file : index.files) {

@@ -17,6 +17,7 @@ using llvm::StringRef;
 namespace path = llvm::sys::path;
 
 constexpr std::size_t fewest_sharers = 3;
+constexpr std::ptrdiff_t most_includes = 64;
 /// Less text than this is parsed in the time that it takes to load a head.
 constexpr std::size_t least_weight = 16 << 10;
 /// What a header from outside the project is taken to weigh.
@@ -44,11 +45,9 @@ class Candidates {
  public:
   Candidates(const Unit& unit, IncludeGraph& includes) : unit_(unit), includes_(includes) {
     if (!can_have_head(unit)) return;
-    HeadText head{.unit = unit, .is_shared = true};
-    head.unit.file = "/(leading includes)";
-    head.unit.output.clear();
+    HeadText head{.is_shared = true};
     const StringRef source = includes.text(unit.file);
-    for (const std::vector<Token>& line : leading_directives(source)) {
+    for (const std::vector<Token>& line : leading_directives(source) | std::views::take(most_includes)) {
       const std::optional<Include> include = read_include(line, unit.file);
       if (!include) break;
       look_inside(head, *include);
@@ -147,9 +146,8 @@ class Candidates {
     if (include.file.empty()) {
       reached.insert(include.line);
     } else {
-      Unit header = unit_;
+      Unit header = head_command(unit_, /*is_shared=*/true);
       header.file = canonical_path(include.file);
-      header.output.clear();
       reached.insert_range(includes_.files_of(header));
     }
     return reached;
@@ -176,15 +174,14 @@ struct Group {
   }
 };
 
-}  // namespace
-
-std::map<const Unit*, HeadText> plan_shared_heads(llvm::ArrayRef<const Unit*> units, IncludeGraph& includes) {
+/// For units with the same flags.
+std::map<const Unit*, HeadText> plan_among(llvm::ArrayRef<const Unit*> units, IncludeGraph& includes) {
   if (units.size() < fewest_sharers) return {};
   std::map<std::string, Group> by_text;
   for (const Unit* unit : units) {
     for (Candidates candidates(*unit, includes); Candidate& candidate : candidates.all) {
       if (candidate.weight < least_weight) continue;
-      Group& group = by_text[pack(candidate.text.unit) + candidate.text.directives];
+      Group& group = by_text[candidate.text.directives];
       group.weight = candidate.weight;
       group.members.try_emplace(unit, std::move(candidate.text));
     }
@@ -196,6 +193,16 @@ std::map<const Unit*, HeadText> plan_shared_heads(llvm::ArrayRef<const Unit*> un
     std::erase_if(group.members, [&](const auto& member) { return plan.contains(member.first); });
     if (group.members.size() >= fewest_sharers) plan.merge(group.members);
   }
+  return plan;
+}
+
+}  // namespace
+
+std::map<const Unit*, HeadText> plan_shared_heads(llvm::ArrayRef<const Unit*> units, IncludeGraph& includes) {
+  std::map<std::string, std::vector<const Unit*>> by_flags;
+  for (const Unit* unit : units) by_flags[pack(head_command(*unit, /*is_shared=*/true))].push_back(unit);
+  std::map<const Unit*, HeadText> plan;
+  for (const auto& [flags, alike] : by_flags) plan.merge(plan_among(alike, includes));
   return plan;
 }
 

@@ -64,7 +64,7 @@ def edit(number):
 
 
 def time_edits(lint, file):
-    """Returns the time of the first edit, which also precompiles the file's headers, and that of later ones."""
+    """Returns the time of the first edit, which may also precompile the file's headers, and that of later ones."""
     times = []
     for number in range(4):
         with file.open("a") as source:
