@@ -46,10 +46,10 @@
 #include <cuda_runtime.h>
 
 // Atomics that are built into nvcc since 12.8. The memory order and the scope come last.
-#define WATCHDOG_ATOMIC(Result, name)                                 \
-  template <class T, class... Rest>                                   \
-  __device__ Result __nv_atomic_##name(T*, Rest...);                  \
-  template <class T, class... Rest>                                   \
+#define WATCHDOG_ATOMIC(Result, name)                \
+  template <class T, class... Rest>                  \
+  __device__ Result __nv_atomic_##name(T*, Rest...); \
+  template <class T, class... Rest>                  \
   __device__ Result __nv_atomic_##name(const volatile T*, Rest...)
 WATCHDOG_ATOMIC(T, load_n);
 WATCHDOG_ATOMIC(T, exchange_n);
