@@ -8,37 +8,52 @@
 #include "launches/tokens.hpp"
 
 namespace watchdog::lint {
+namespace {
 
-std::optional<Amendment> find_amendment(const clang::Diagnostic& error) {
-  // As in "tile.get<2>(i)" on a dependent type.
-  const bool lacks_keyword = error.getID() == clang::diag::err_template_kw_missing &&
-                             error.getArgKind(0) == clang::DiagnosticsEngine::ak_identifierinfo &&
-                             error.getArgIdentifier(0) != nullptr;
-  // As in "template <class T> void f<T>() {}".
-  const bool repeats_arguments =
-      error.getID() == clang::diag::err_function_template_partial_spec && error.getNumRanges() > 0;
-  if (!lacks_keyword && !repeats_arguments) return std::nullopt;
+/// For "tile.get<2>(i)" on a dependent type. The error gives the name, or points at it.
+std::optional<Amendment> add_template_keyword(const clang::Diagnostic& error) {
   const clang::SourceManager& sources = error.getSourceManager();
-  const auto [id, offset] =
-      sources.getDecomposedSpellingLoc(lacks_keyword ? error.getLocation() : error.getRange(0).getBegin());
+  const auto [id, offset] = sources.getDecomposedSpellingLoc(error.getLocation());
   const clang::OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
   if (!file) return std::nullopt;
   const llvm::StringRef text = sources.getBufferData(id);
-  if (repeats_arguments) {
-    const auto [last_id, last] = sources.getDecomposedSpellingLoc(error.getRange(0).getEnd());
-    if (last_id != id) return std::nullopt;
-    return Amendment{file->getUniqueID(), offset, text.slice(offset, last + 1).str()};
+  const std::vector<Token> all = tokenize(text, text.slice(offset, text.find_first_of(";{}", offset)));
+  Tokens tokens = all;
+  if (error.getNumArgs() > 0 && error.getArgKind(0) == clang::DiagnosticsEngine::ak_identifierinfo) {
+    const clang::IdentifierInfo* name = error.getArgIdentifier(0);
+    tokens = tokens.drop_until([&](const Token& token) { return name && token.text == name->getName(); });
   }
-  // The error is at the start of any qualifier.
-  const llvm::StringRef name = error.getArgIdentifier(0)->getName();
-  const std::vector<Token> tokens = tokenize(text, text.slice(offset, text.find_first_of(";{}", offset)));
-  const auto found = std::ranges::find(tokens, name, &Token::text);
-  if (found == tokens.end()) return std::nullopt;
-  const auto start = static_cast<unsigned>(found->text.begin() - text.begin());
+  if (tokens.size() < 2 || !tokens[0].is_word || tokens[1].text != "<") return std::nullopt;
+  const auto start = static_cast<unsigned>(tokens[0].text.begin() - text.begin());
   // A name that is passed to a macro may have other uses.
   const llvm::StringRef before = text.take_front(start).rtrim();
   if (!before.ends_with('.') && !before.ends_with("->") && !before.ends_with("::")) return std::nullopt;
-  return Amendment{file->getUniqueID(), start, name.str(), true};
+  return Amendment{file->getUniqueID(), start, tokens[0].text.str(), true};
+}
+
+/// For "template <class T> void f<T>() {}".
+std::optional<Amendment> drop_arguments(const clang::Diagnostic& error) {
+  if (error.getNumRanges() == 0) return std::nullopt;
+  const clang::SourceManager& sources = error.getSourceManager();
+  const auto [id, first] = sources.getDecomposedSpellingLoc(error.getRange(0).getBegin());
+  const auto [last_id, last] = sources.getDecomposedSpellingLoc(error.getRange(0).getEnd());
+  const clang::OptionalFileEntryRef file = sources.getFileEntryRefForID(id);
+  if (!file || last_id != id) return std::nullopt;
+  return Amendment{file->getUniqueID(), first, sources.getBufferData(id).slice(first, last + 1).str()};
+}
+
+}  // namespace
+
+std::optional<Amendment> find_amendment(const clang::Diagnostic& error) {
+  switch (error.getID()) {
+    case clang::diag::err_template_kw_missing:
+    case clang::diag::err_bound_member_function:
+      return add_template_keyword(error);
+    case clang::diag::err_function_template_partial_spec:
+      return drop_arguments(error);
+    default:
+      return std::nullopt;
+  }
 }
 
 bool Amendments::add(const Amendment& amendment) {

@@ -6,11 +6,17 @@ struct Tile {
   template <int n> static __device__ int of(int more) { return n + more; }
 };
 
+template <class T>
+struct Derived : Tile<T> {
+  using Tile<T>::get;
+};
+
 #define STEP_OF(tile) (tile)->get<0>(0)
 template <class T>
 __global__ void no_template_keyword(Tile<T> tile, int* v, int n) {
   for (int i = 0; i < n; i += tile.get<0>(1)) v[i] = 0;     // proved
   for (int i = 0; i < n; i += Tile<T>::of<1>(0)) v[i] = 0;  // proved
+  for (int i = 0; i < n; i += Derived<T>{}.get<1>(0)) v[i] = 0;  // proved
   if (v[0]) for (int i = 0; i < n; i += tile.set<0>(1)) v[i] = 0;  // expect: unbounded-loop "no progress"
   if (v[1]) for (int i = 0; i < n; i += STEP_OF(&tile)) v[i] = 0;  // expect: unbounded-loop "no progress"
 }
