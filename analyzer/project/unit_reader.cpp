@@ -57,9 +57,10 @@ UnitReader::Task UnitReader::plan(const Unit& unit, Purpose purpose, const Resul
     reading.builds_head = Heads::Build::first;
   } else if (last.is_being_edited && !last.hints.had_legacy_prelude) {
     const llvm::StringRef source = files_.text(unit.file);
-    const std::optional<HeadText> own = find_own_head(unit, source);
+    std::optional<HeadText> own = find_own_head(unit, source);
     planned.gets_a_head = own && has_every_include(*own, source);
-    reading.head = find_shared_head(unit, last.hints.sufficient_head, includes_).or_else([&] { return own; });
+    reading.head = find_shared_head(unit, last.hints.sufficient_head, includes_);
+    if (!reading.head) reading.head = std::move(own);
   }
   if (needs_device_pass(unit, purpose)) planned.arch = unit.architectures.back();
   for (const std::string& file : includes_.files_of(unit)) {
