@@ -30,7 +30,7 @@ struct Problem {
   bool operator==(const Problem&) const = default;
 };
 
-/// How a unit was read, which tells how best to read it after an edit. No result depends on it.
+/// How a unit was read, which tells how best to read it after an edit.
 struct Hints {
   /// Whether host code needed a parse besides those of device code.
   bool had_host_pass = false;

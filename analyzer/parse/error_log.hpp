@@ -27,8 +27,7 @@ class ErrorLog : public clang::DiagnosticConsumer {
   /// Where the notes on those errors point, as to an earlier declaration.
   std::vector<clang::SourceLocation> cited;
   /// The last error that nvcc is unlikely to share, in own code or else in a library's header. It matters
-  /// only
-  /// if it cost own code a loop or a launch.
+  /// only if it cost own code a site.
   std::optional<Problem> tolerated_error;
   /// Some error names what a newer toolkit has removed.
   bool wants_legacy = false;
