@@ -44,7 +44,9 @@ add_library(
   parse/functions.cpp
   parse/head_text.cpp
   parse/heads.cpp
+  parse/held_kernels.cpp
   parse/isolation.cpp
+  parse/kernel_context.cpp
   parse/observer.cpp
   parse/pass.cpp
   parse/precompile.cpp

@@ -22,6 +22,7 @@ WATCHDOG_MEMBERS(Finding, rule, location, message, function, notes, remedy, fix,
                  fix_fingerprint)
 WATCHDOG_MEMBERS(Site, location, kind, verdict, reason)
 WATCHDOG_MEMBERS(LoopFact, evidence, site, finding)
+WATCHDOG_MEMBERS(KernelFacts, fingerprint, loops)
 WATCHDOG_MEMBERS(Problem, location, message, remedy)
 WATCHDOG_MEMBERS(Hints, had_host_pass, had_legacy_prelude, sufficient_head)
 WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches, hints)
@@ -34,7 +35,7 @@ WATCHDOG_MEMBERS(Step, action, at, target, values, next, callees, dispatch, argu
                  copied_flag, truth, known, debug_only, doomed)
 WATCHDOG_MEMBERS(Callee, name, word, owner, key, declared_in, definition, takes_status, has_c_linkage)
 WATCHDOG_MEMBERS(FunctionFacts, identity, at, exported, is_virtual, is_main, is_kernel, is_pattern, overrides,
-                 outputs, switches, steps)
+                 outputs, switches, steps, callees, steps_from, acts_as)
 WATCHDOG_MEMBERS(SiteFacts, name, fix)
 WATCHDOG_MEMBERS(LaunchFacts, files, callees, functions, sites, escapes, fix)
 

@@ -7,13 +7,20 @@
 namespace watchdog::lint {
 namespace {
 
+template <class Facts>
 struct Entry {
   Inputs inputs;
   /// The keys of further lists of inputs.
   std::vector<std::string> shared;
-  UnitFacts facts;
+  Facts facts;
 };
-WATCHDOG_MEMBERS(Entry, inputs, shared, facts)
+WATCHDOG_MEMBERS(Entry<UnitFacts>, inputs, shared, facts)
+WATCHDOG_MEMBERS(Entry<KernelFacts>, inputs, shared, facts)
+
+Inputs without(const std::string& path, Inputs inputs) {
+  std::erase_if(inputs, [&](const Input& input) { return input.path == path; });
+  return inputs;
+}
 
 struct ReportEntry {
   Inputs inputs;
@@ -40,46 +47,62 @@ bool Results::is_current(const std::string& shared_key) {
   return entry->second;
 }
 
+template <class Facts>
+std::optional<Facts> Results::load(const std::string& key) {
+  const std::optional<DiskCache::Entry> stored = cache_.read(key);
+  if (!stored) return std::nullopt;
+  auto entry = unpack<Entry<Facts>>(stored->content);
+  if (!files_.agrees_with(entry.inputs) ||
+      !llvm::all_of(entry.shared, [&](const std::string& each) { return is_current(each); }))
+    return std::nullopt;
+  return std::move(entry.facts);
+}
+
 std::optional<UnitFacts> Results::find(const Unit& unit, Purpose purpose) {
   // The fuller facts will do, unless they have errors that the other reading would not meet.
   if (auto whole =
           purpose == Purpose::context && unit.is_cuda() ? find(unit, Purpose::findings) : std::nullopt;
       whole && whole->status == Status::ok)
     return whole;
-  const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, purpose));
-  if (!stored) return std::nullopt;
-  auto entry = unpack<Entry>(stored->content);
-  if (!files_.agrees_with(entry.inputs) ||
-      !llvm::all_of(entry.shared, [&](const std::string& key) { return is_current(key); }))
-    return std::nullopt;
-  return std::move(entry.facts);
+  return load<UnitFacts>(key_of(unit, purpose));
 }
 
 Results::Outdated Results::find_outdated(const Unit& unit) {
   const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, Purpose::findings));
   if (!stored) return {};
-  auto entry = unpack<Entry>(stored->content);
-  std::erase_if(entry.inputs, [&](const Input& input) { return input.path == unit.file; });
-  return {entry.facts.status == Status::ok && files_.agrees_with(entry.inputs), std::move(entry.facts.hints)};
+  auto entry = unpack<Entry<UnitFacts>>(stored->content);
+  return {entry.facts.status == Status::ok && files_.agrees_with(without(unit.file, std::move(entry.inputs))),
+          std::move(entry.facts.hints)};
 }
 
-std::string Results::store_shared(const Inputs& inputs) {
+std::vector<std::string> Results::store_shared(const Trace& trace) {
   const std::scoped_lock lock(mutex_);
-  const auto [entry, added] = shared_keys_.try_emplace(&inputs);
-  if (added) {
-    const std::string bytes = pack(inputs);
-    entry->second = digest({"inputs", bytes});
-    cache_.write(entry->second, bytes);
+  std::vector<std::string> keys;
+  for (const Inputs* inputs : trace.shared_inputs()) {
+    const auto [entry, added] = shared_keys_.try_emplace(inputs);
+    if (added) {
+      const std::string bytes = pack(*inputs);
+      entry->second = digest({"inputs", bytes});
+      cache_.write(entry->second, bytes);
+    }
+    keys.push_back(entry->second);
   }
-  return entry->second;
+  return keys;
 }
 
 void Results::store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace) {
   // A failure may come from this moment alone, such as a lack of memory.
   if (!cache_.keeps_entries() || facts.status == Status::failed || trace.saw_unsaved_text()) return;
-  Entry entry{trace.own_inputs(), {}, facts};
-  for (const Inputs* inputs : trace.shared_inputs()) entry.shared.push_back(store_shared(*inputs));
-  cache_.write(key_of(unit, purpose), pack(entry));
+  cache_.write(key_of(unit, purpose), pack(Entry<UnitFacts>{trace.own_inputs(), store_shared(trace), facts}));
+}
+
+std::optional<KernelFacts> Results::find_kernels(const Unit& unit, unsigned arch) {
+  return load<KernelFacts>(digest({key_of(unit, Purpose::findings), pack(arch)}));
+}
+
+void Results::store_kernels(const Unit& unit, unsigned arch, const KernelFacts& facts, const Trace& trace) {
+  cache_.write(digest({key_of(unit, Purpose::findings), pack(arch)}),
+               pack(Entry<KernelFacts>{without(unit.file, trace.own_inputs()), store_shared(trace), facts}));
 }
 
 std::optional<Report> Results::find_report(const std::string& question) {

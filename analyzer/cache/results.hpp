@@ -31,6 +31,10 @@ class Results {
   Outdated find_outdated(const Unit& unit);
   void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);
 
+  /// These outlast changes to the unit's own file, for which their fingerprint answers.
+  std::optional<KernelFacts> find_kernels(const Unit& unit, unsigned arch);
+  void store_kernels(const Unit& unit, unsigned arch, const KernelFacts& facts, const Trace& trace);
+
   /// The report of a whole run, by what was asked. It holds until any file that the run looked at is touched.
   std::optional<Report> find_report(const std::string& question);
   void store_report(const std::string& question, const Report& report);
@@ -38,7 +42,10 @@ class Results {
  private:
   std::string key_of(const Unit& unit, Purpose purpose) const;
   bool is_current(const std::string& shared_key);
-  std::string store_shared(const Inputs& inputs);
+  template <class Facts>
+  std::optional<Facts> load(const std::string& key);
+  /// Returns the keys of the trace's shared inputs.
+  std::vector<std::string> store_shared(const Trace& trace);
 
   const DiskCache& cache_;
   Snapshot& files_;

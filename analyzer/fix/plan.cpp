@@ -102,8 +102,7 @@ bool FixPlanner::only_checks(FunctionId neighbour, const Idiom& idiom) {
     return place.function == start.function && idiom.begin <= at && at <= idiom.end;
   };
   std::set<FunctionId> seen;
-  for (Place place{start.function, 0}; place.step < program_.function(start.function).steps.size();
-       ++place.step)
+  for (Place place{start.function, 0}; place.step < program_.steps(start.function).size(); ++place.step)
     if (is_inside(place) && !(is_given_status && place == start) && uses_gpu(place, seen)) return false;
 
   PathState state;
@@ -126,7 +125,7 @@ bool FixPlanner::uses_gpu(Place place, std::set<FunctionId>& seen) {
   if (step.action != Action::call) return false;
   for (const FunctionId target : program_.targets(place)) {
     if (!seen.insert(target).second) continue;
-    for (Place inner{target, 0}; inner.step < program_.function(target).steps.size(); ++inner.step)
+    for (Place inner{target, 0}; inner.step < program_.steps(target).size(); ++inner.step)
       if (uses_gpu(inner, seen)) return true;
   }
   return false;

@@ -7,6 +7,7 @@ target_sources(
           collect.cpp
           conditionals.cpp
           conditions.cpp
+          copies.cpp
           cuda_api.cpp
           debug_code.cpp
           judge.cpp

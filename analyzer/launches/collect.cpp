@@ -5,6 +5,7 @@
 #include <clang/AST/ParentMap.h>
 
 #include "fix/collect.hpp"
+#include "launches/copies.hpp"
 #include "launches/cuda_api.hpp"
 #include "launches/lower.hpp"
 #include "parse/execution_space.hpp"
@@ -65,18 +66,24 @@ void add_result_of(const FunctionDecl& getter, const PassContext& pass, LaunchFa
 
 }  // namespace
 
+bool bear_on_launches(llvm::ArrayRef<const FunctionDecl*> functions, ParsedUnit unit) {
+  unit.host_side = false;
+  return Survey(unit).needs_any_of(functions);
+}
+
 void collect_launches(const ParsedUnit& unit, Preprocessor& preprocessor, LaunchFacts& facts) {
   Survey survey(unit);
   DebugCode debug(preprocessor, unit.files, survey.readers());
   // A helper may consist of nothing but a check that this build leaves out.
-  llvm::DenseMap<const FunctionDecl*, std::vector<DebugCheck>> debug_checks;
+
   for (const FunctionDecl* function : survey.definitions()) {
     if (!runs_on_host(*function) && !survey.matters(*function)) continue;
-    const std::vector<DebugCheck>& checks = debug_checks[function] = debug.checks_in(*function);
-    if (llvm::any_of(checks, [](const DebugCheck& check) { return check.reads_last_error; }))
+    if (llvm::any_of(debug.checks_in(*function),
+                     [](const DebugCheck& check) { return check.reads_last_error; }))
       survey.include(*function);
   }
 
+  const auto first = static_cast<unsigned>(facts.functions.size());
   Tables tables(unit.sources, facts);
   const PassContext pass{unit, survey, debug, tables};
   FixCollector fixes(preprocessor, pass, facts);
@@ -94,7 +101,7 @@ void collect_launches(const ParsedUnit& unit, Preprocessor& preprocessor, Launch
     }
 
     const ParentMap parents(function->getBody());
-    Flow flow = lower(pass, *function, parents, std::move(debug_checks[function]));
+    Flow flow = lower(pass, *function, parents, debug.checks_in(*function));
     for (const auto& [step, expression] : llvm::zip(flow.steps, flow.calls)) {
       if ((!step.is_launch() && step.action != Action::wait) || !unit.sources.is_own(expression->getEndLoc()))
         continue;
@@ -115,6 +122,7 @@ void collect_launches(const ParsedUnit& unit, Preprocessor& preprocessor, Launch
       facts.escapes.push_back(
           {tables.callee(*escape.function, escape.is_result), tables.position(escape.location)});
   fixes.finish();
+  share_steps(facts, first);
 }
 
 }  // namespace watchdog::lint

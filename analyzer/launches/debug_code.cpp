@@ -231,10 +231,12 @@ DebugCheck DebugCode::as_check(clang::SourceRange statement, clang::SourceRange 
   return in_body ? make_check(code, position(start), start) : DebugCheck{};
 }
 
-std::vector<DebugCheck> DebugCode::checks_in(const clang::FunctionDecl& function) {
+const std::vector<DebugCheck>& DebugCode::checks_in(const clang::FunctionDecl& function) {
   const clang::SourceRange body = function.getBody()->getSourceRange();
+  const auto [entry, added] = checks_.try_emplace(body.getBegin());
+  std::vector<DebugCheck>& checks = entry->second;
+  if (!added) return checks;
   const std::vector<Token> tokens = tokenize(preprocessor_.getSourceManager(), body);
-  std::vector<DebugCheck> checks;
   std::vector<const char*> blocks{position(body.getBegin())};
   for (Tokens rest = tokens; !rest.empty();) {
     std::size_t length = 0;

@@ -45,7 +45,7 @@ class DebugCode {
   /// Whether the debug build's form of a macro or function has a wait in it.
   bool waits_in_debug_build(llvm::StringRef name) const;
 
-  std::vector<DebugCheck> checks_in(const clang::FunctionDecl& function);
+  const std::vector<DebugCheck>& checks_in(const clang::FunctionDecl& function);
 
   /// The statement as a check that only a debug build runs, and that comes after all before it in `body`.
   DebugCheck as_check(clang::SourceRange statement, clang::SourceRange body);
@@ -92,6 +92,8 @@ class DebugCode {
   const Stretch* stretch_at(clang::SourceLocation token) const;
   llvm::StringMap<bool> reads_;
   llvm::StringMap<bool> hides_;
+  /// By the start of the body, which a template's instantiations share.
+  std::map<clang::SourceLocation, std::vector<DebugCheck>> checks_;
 };
 
 }  // namespace watchdog::lint

@@ -96,6 +96,7 @@ struct Edge {
   bool on_failure = false;
   /// Leaves a `for` loop before its first round.
   bool skips_loop = false;
+  bool operator==(const Edge&) const = default;
 };
 
 struct Argument {
@@ -106,12 +107,14 @@ struct Argument {
   /// Whether it is other than zero: as the caller's `flag` says, or without one `truth`.
   int flag = none;
   Truth truth = Truth::unknown;
+  bool operator==(const Argument&) const = default;
 };
 
 /// A parameter that the function tests, and the flag that stands for that test.
 struct Switch {
   Slot parameter = no_slot;
   int flag = none;
+  bool operator==(const Switch&) const = default;
 };
 
 /// How a call step reaches its callees.
@@ -130,7 +133,7 @@ struct Step {
   std::vector<Slot> values;
   llvm::SmallVector<Edge, 2> next;
 
-  /// Indices into `LaunchFacts::callees`.
+  /// Indices into `FunctionFacts::callees`.
   llvm::SmallVector<int, 2> callees;
   Dispatch dispatch = Dispatch::direct;
   std::vector<Argument> arguments;
@@ -149,6 +152,8 @@ struct Step {
   bool debug_only = false;
   /// Every path from here throws or aborts.
   bool doomed = false;
+
+  bool operator==(const Step&) const = default;
 
   bool is_launch() const { return action == Action::launch || action == Action::driver_launch; }
 

@@ -20,7 +20,7 @@ struct Sites {
 Sites requested_sites(const ProjectFacts& project, const Program& program) {
   std::map<std::pair<Location, bool>, Copies> all;
   for (FunctionId id = 0; id < program.size(); ++id)
-    for (const auto& [index, step] : llvm::enumerate(program.function(id).steps))
+    for (const auto& [index, step] : llvm::enumerate(program.steps(id)))
       if (step.site != none && (step.is_launch() || !step.debug_only))
         all[{program.locate(id, step.at), step.is_launch()}].push_back({id, static_cast<unsigned>(index)});
 

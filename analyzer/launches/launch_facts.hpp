@@ -46,8 +46,14 @@ struct FunctionFacts {
   /// The parameters through which it writes to the caller's variables.
   std::vector<Slot> outputs;
   std::vector<Switch> switches;
-  /// Control enters at `entry_step` and leaves at `exit_step`.
+  /// Control enters at `entry_step` and leaves at `exit_step`. Empty if another function has them.
   std::vector<Step> steps;
+  /// What the steps call, as indices into `LaunchFacts::callees`.
+  std::vector<int> callees;
+  /// As indices into `LaunchFacts::functions`: the first one with the same steps, and the first whose callees
+  /// act the same too.
+  unsigned steps_from = 0;
+  unsigned acts_as = 0;
 };
 
 /// A launch or a wait in the project's own code.

@@ -108,7 +108,9 @@ void Paths::call(NodeId id) {
     const PathEnd outcome = take_unseen_call(step, trusted && !callee.takes_status, state);
     return leave_step(id, outcome, state);
   }
-  for (const FunctionId target : program_.targets(at.place)) {
+  for (FunctionId target : program_.targets(at.place)) {
+    // A path that looks for the first wait has to tell its copies apart.
+    if (!entry.running) target = program_.beside(target, program_.function(target).acts_as);
     entry.flags = flags_on_entry(step, program_.function(target), at.state.flags);
     const auto [known, added] = context_ids_.try_emplace({target, entry}, contexts_.size());
     if (added) contexts_.emplace_back();

@@ -27,6 +27,7 @@ Program::Program(const ProjectFacts& project)
   }
   for (FunctionId id = 0; id < size(); ++id) {
     const FunctionFacts& facts = function(id);
+    steps_.push_back(&function(beside(id, facts.steps_from)).steps);
     Twins& twins = twins_[{locate(id, facts.at), identity(id).name}];
     twins.members.push_back(id);
     twins.is_instantiated |= !facts.is_pattern;
@@ -48,9 +49,10 @@ void Program::link(std::size_t unit) {
     const FunctionId id = first_of_[unit] + static_cast<FunctionId>(index);
     // A template's instantiations say better than the template what follows a call.
     if (caller.is_pattern && twins_of_[id]->is_instantiated) continue;
-    for (const auto& [at, step] : llvm::enumerate(caller.steps))
+    for (const auto& [at, step] : llvm::enumerate(steps(id)))
       for (const int callee : step.callees)
-        for (const FunctionId target : resolve(unit, callee, step.dispatch == Dispatch::virtual_call)) {
+        for (const FunctionId target :
+             resolve(unit, caller.callees[callee], step.dispatch == Dispatch::virtual_call)) {
           own_callers_[target].calls.push_back({id, static_cast<unsigned>(at)});
           own_callers_[target].any_other |= target != id;
         }
@@ -108,7 +110,7 @@ const std::vector<FunctionId>& Program::targets(Place call) {
   const bool is_virtual = at.dispatch == Dispatch::virtual_call;
   if (const Callee& named = callee(call); !named.key.empty() && (is_virtual || named.definition == none))
     questions_.definitions[named.word].insert({unit_of(call.function), &named, is_virtual});
-  return resolve(unit_of(call.function), at.callees.front(), is_virtual);
+  return resolve(unit_of(call.function), callee_index(call), is_virtual);
 }
 
 FunctionId Program::stand_in(FunctionId id) const {

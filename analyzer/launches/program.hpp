@@ -44,10 +44,9 @@ class Program {
   }
   const FunctionFacts& function(FunctionId id) const { return facts_of(id).functions[id - beside(id, 0)]; }
   const Callee& identity(FunctionId id) const { return facts_of(id).callees[function(id).identity]; }
-  const Step& step(Place place) const { return function(place.function).steps[place.step]; }
-  const Callee& callee(Place call) const {
-    return facts_of(call.function).callees[step(call).callees.front()];
-  }
+  const std::vector<Step>& steps(FunctionId id) const { return *steps_[id]; }
+  const Step& step(Place place) const { return steps(place.function)[place.step]; }
+  const Callee& callee(Place call) const { return facts_of(call.function).callees[callee_index(call)]; }
 
   Location locate(FunctionId id, Position position) const;
   Location locate(Place place) const { return locate(place.function, step(place).at); }
@@ -70,6 +69,7 @@ class Program {
   };
   bool is_idle(FunctionId id) const { return !own_callers_[id].any_other && !own_callers_[id].escape; }
 
+  int callee_index(Place call) const { return function(call.function).callees[step(call).callees.front()]; }
   void link(std::size_t unit);
   const std::vector<FunctionId>& resolve(std::size_t unit, int callee, bool is_virtual);
   std::vector<FunctionId> nearest(std::size_t unit, const Callee& callee,
@@ -78,6 +78,7 @@ class Program {
   const ProjectFacts& project_;
   std::vector<std::size_t> units_of_;
   std::vector<FunctionId> first_of_;
+  std::vector<const std::vector<Step>*> steps_;
   std::vector<bool> has_main_;
   llvm::StringMap<std::vector<FunctionId>> exported_;
   /// For each virtual function: its definitions and those of its overriders, by their own keys.

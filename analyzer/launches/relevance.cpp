@@ -14,6 +14,12 @@ struct Relevance {
   bool is_relied_on = false;
 };
 
+const std::set<Question>& about(StringRef word, const QuestionsByWord& questions) {
+  static const std::set<Question> no_questions;
+  const auto found = questions.find(word);
+  return found == questions.end() ? no_questions : found->second;
+}
+
 /// Weighs the words in a unit's text against the questions that they may answer.
 class Weigher {
  public:
@@ -106,10 +112,10 @@ RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& pr
     for (const std::string& file : includes.files_of(unit)) {
       const Answers& in_file = mentions.in(file);
       for (const StringRef word : in_file.defined)
-        for (const Question& question : questions.definitions.lookup(word))
+        for (const Question& question : about(word, questions.definitions))
           weigher.add_definition(unit, file, question, relevance);
       for (const StringRef word : in_file.used)
-        for (const Question& question : questions.uses.lookup(word))
+        for (const Question& question : about(word, questions.uses))
           weigher.add_use(unit, question, relevance);
       if (const auto source = sources.find(file); source != sources.end())
         weigher.add_use(unit, {.asker = source->second, .copies_from = file}, relevance);

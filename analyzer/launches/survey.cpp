@@ -199,6 +199,16 @@ bool Survey::matters(const FunctionDecl& function) const {
                       !(method && method->getParent()->isInStdNamespace()) && !runs_on_device(function));
 }
 
+bool Survey::needs_any_of(llvm::ArrayRef<const FunctionDecl*> functions) const {
+  const auto hands_over_one = [&](const Handovers& handovers) {
+    return llvm::any_of(handovers, [&](const Handover& each) {
+      return runs_on_device(*each.function) && matters(*each.function);
+    });
+  };
+  return hands_over_one(escapes_) || llvm::any_of(llvm::make_second_range(addresses_), hands_over_one) ||
+         llvm::any_of(functions, [&](const FunctionDecl* function) { return matters(*function); });
+}
+
 void Survey::add_callers(llvm::DenseSet<const FunctionDecl*>& set, const FunctionDecl& function) const {
   Functions pending{function.getCanonicalDecl()};
   while (!pending.empty()) {

@@ -37,6 +37,8 @@ class Survey {
   /// Whether calling the function can affect a status: it has to do with CUDA or may end the program,
   /// or it is defined elsewhere and so might.
   bool matters(const clang::FunctionDecl& function) const;
+  /// Whether some of these device functions matter, or could by way of a function pointer.
+  bool needs_any_of(llvm::ArrayRef<const clang::FunctionDecl*> functions) const;
   /// Makes a function matter, and with it all its callers.
   void include(const clang::FunctionDecl& function);
 

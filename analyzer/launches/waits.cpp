@@ -23,7 +23,7 @@ std::map<Location, std::vector<Place>> launches_before(Program& program, const s
   std::vector<Point> pending;
   const auto look_before = [&](Point point) {
     const auto [entry, added] = predecessors.try_emplace(point.place.function);
-    if (added) entry->second = predecessors_in(program.function(point.place.function).steps);
+    if (added) entry->second = predecessors_in(program.steps(point.place.function));
     for (const unsigned step : entry->second[point.place.step])
       if (const Point earlier{{point.place.function, step}, point.may_leave}; seen.insert(earlier).second)
         pending.push_back(earlier);

@@ -5,6 +5,8 @@
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
 
+#include <set>
+
 #include "loops/counted.hpp"
 #include "loops/explain/diagnosis.hpp"
 #include "loops/explain/trips.hpp"
@@ -25,9 +27,9 @@ std::string verdict_of(Rule rule) {
 
 class Judge {
  public:
-  Judge(const ParsedUnit& unit, const std::vector<clang::SourceLocation>& errors, const Settings& settings,
-        std::vector<LoopFact>& facts)
-      : unit_(unit), errors_(errors), settings_(settings), facts_(facts), callees_(unit.sources) {}
+  Judge(const ParsedUnit& unit, Callees& callees, const std::vector<clang::SourceLocation>& errors,
+        const Settings& settings, std::vector<LoopFact>& facts)
+      : unit_(unit), errors_(errors), settings_(settings), facts_(facts), callees_(callees) {}
 
   std::optional<clang::SourceLocation> run() {
     // What is marked for the device, and what that calls: a constexpr function needs no mark.
@@ -44,11 +46,16 @@ class Judge {
           functions.insert(callee);
       }
     }
+    for (const FunctionDecl* function : functions) {
+      if (!function->isDependentContext()) judge(*function);
+    }
     // A template's own text is judged only for the loops that no instantiation has reached.
-    for (const bool patterns : {false, true}) {
-      for (const FunctionDecl* function : functions) {
-        if (function->isDependentContext() == patterns) judge(*function);
-      }
+    for (const LoopFact& fact : facts_) {
+      if (fact.evidence == Evidence::compiled && fact.site.kind == "loop")
+        reached_.insert(fact.site.location);
+    }
+    for (const FunctionDecl* function : functions) {
+      if (function->isDependentContext()) judge(*function);
     }
     merge_loop_facts(facts_);
     return unread_;
@@ -60,7 +67,8 @@ class Judge {
     evidence_ = function.isDependentContext() ? Evidence::uninstantiated : Evidence::compiled;
     std::vector<clang::SourceLocation> loops = callees_.outline(function).loops;
     if (function.isDependentContext())
-      std::erase_if(loops, [&](clang::SourceLocation loop) { return reached_.contains(loop); });
+      std::erase_if(
+          loops, [&](clang::SourceLocation loop) { return reached_.contains(unit_.sources.locate(loop)); });
     // One instantiation that is reported is enough, and failing to prove a loop is what takes long.
     std::erase_if(loops, [&](clang::SourceLocation loop) { return reported_.contains(loop); });
     if (!loops.empty() && !function.isDependentContext() && !settings_.explain) pass_constant_loops(loops);
@@ -84,7 +92,7 @@ class Judge {
     const llvm::DenseSet<clang::SourceLocation> constant = constant_loops(*function_);
     std::erase_if(loops, [&](clang::SourceLocation loop) {
       if (!constant.contains(loop)) return false;
-      if (reached_.insert(loop).second)
+      if (constant_.insert(loop).second)
         facts_.push_back({evidence_, {unit_.sources.locate(loop), "loop", "bounded"}});
       return true;
     });
@@ -116,9 +124,8 @@ class Judge {
       record(loop, proof, *model, prover);
     }
     for (const clang::SourceLocation location : locations) {
-      if (!pending.contains(location))
-        reached_.insert(location);
-      else if (model->obstacle)
+      if (!pending.contains(location)) continue;
+      if (model->obstacle)
         report(location, "loop", diagnose_obstacle(model->obstacle));
       else
         facts_.push_back({Evidence::dead_code,
@@ -201,9 +208,10 @@ class Judge {
   const std::vector<clang::SourceLocation>& errors_;
   const Settings& settings_;
   std::vector<LoopFact>& facts_;
-  Callees callees_;
+  Callees& callees_;
   /// The loops that some compiled function runs.
-  llvm::DenseSet<clang::SourceLocation> reached_;
+  std::set<Location> reached_;
+  llvm::DenseSet<clang::SourceLocation> constant_;
   llvm::DenseSet<clang::SourceLocation> reported_;
   std::optional<clang::SourceLocation> unread_;
   const FunctionDecl* function_ = nullptr;
@@ -212,10 +220,10 @@ class Judge {
 
 }  // namespace
 
-std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit,
+std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit, Callees& callees,
                                                  const std::vector<clang::SourceLocation>& errors,
                                                  const Settings& settings, std::vector<LoopFact>& facts) {
-  return Judge(unit, errors, settings, facts).run();
+  return Judge(unit, callees, errors, settings, facts).run();
 }
 
 }  // namespace watchdog::lint

@@ -9,9 +9,11 @@
 
 namespace watchdog::lint {
 
+class Callees;
+
 /// Judges every loop and recursion in own code that can run on the GPU. Returns the place of a loop that
 /// parse errors kept it from judging, if there is one.
-std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit,
+std::optional<clang::SourceLocation> judge_loops(const ParsedUnit& unit, Callees& callees,
                                                  const std::vector<clang::SourceLocation>& errors,
                                                  const Settings& settings, std::vector<LoopFact>& facts);
 

@@ -20,6 +20,12 @@ struct LoopFact {
   std::optional<Finding> finding;
 };
 
+/// The loops in what a unit's kernel templates instantiate, as `HeldKernels` keeps them.
+struct KernelFacts {
+  std::string fingerprint;
+  std::vector<LoopFact> loops;
+};
+
 enum class Status { ok, partial, failed };
 
 /// Why a file could not be read in full.

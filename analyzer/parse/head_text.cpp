@@ -35,9 +35,14 @@ std::optional<HeadText> find_own_head(const Unit& unit, llvm::StringRef source) 
   return head;
 }
 
-bool has_every_include(const HeadText& head, llvm::StringRef source) {
-  return llvm::none_of(tokenize(source, source.substr(head.size)),
-                       [](const Token& token) { return token.in_directive && token.text == "include"; });
+llvm::StringRef up_to_last_include(llvm::StringRef source) {
+  const std::vector<Token> all = tokenize(source);
+  for (std::size_t index = all.size(); index-- > 1;) {
+    if (all[index - 1].starts_directive && all[index].text.starts_with("include"))
+      return source.take_front(leading_directive(Tokens(all).drop_front(index - 1)).back().text.end() -
+                               source.begin());
+  }
+  return "";
 }
 
 }  // namespace watchdog::lint

@@ -36,6 +36,7 @@ Unit head_command(Unit unit, bool is_shared);
 /// in.
 std::optional<HeadText> find_own_head(const Unit& unit, llvm::StringRef source);
 
-bool has_every_include(const HeadText& head, llvm::StringRef source);
+/// The text as far as the end of its last #include, if it has any.
+llvm::StringRef up_to_last_include(llvm::StringRef source);
 
 }  // namespace watchdog::lint

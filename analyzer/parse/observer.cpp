@@ -74,6 +74,7 @@ Observer::Observer(clang::CompilerInstance& compiler, const Unit& unit, const Pa
     preprocessor.addPPCallbacks(std::move(visibility));
   }
   preprocessor.setTokenWatcher([this](const clang::Token& token) {
+    see(token);
     const bool is_site = token.is(clang::tok::lesslessless) ||
                          (pass_.arch != 0 && token.isOneOf(clang::tok::kw_for, clang::tok::kw_while));
     const bool is_call =

@@ -54,6 +54,8 @@ class Observer : public clang::ASTConsumer {
   HeadNotes take_notes(clang::ASTWriter& writer) const;
 
  private:
+  virtual void see(const clang::Token& /*token*/) {}
+
   using Declarations = std::vector<const clang::Decl*>;
   class FileWatcher;
 

@@ -4,9 +4,12 @@
 
 #include <format>
 
+#include "cache/results.hpp"
 #include "launches/collect.hpp"
 #include "loops/judge.hpp"
+#include "loops/model/callees.hpp"
 #include "parse/compiler.hpp"
+#include "parse/held_kernels.hpp"
 #include "parse/observer.hpp"
 
 namespace watchdog::lint {
@@ -22,6 +25,7 @@ struct Job {
   ParseLog log;
   PassOutcome outcome;
   bool finished = false;
+  std::optional<KernelFacts> kernels_to_keep;
 };
 
 bool gets_its_turn(const Pass& pass) {
@@ -41,34 +45,86 @@ class Consumer : public Observer {
  public:
   Consumer(clang::CompilerInstance& compiler, Job& job)
       : Observer(compiler, job.unit, job.pass, job.log, job.thresholds),
-        preprocessor_(compiler.getPreprocessor()),
-        job_(job) {}
+        compiler_(compiler),
+        job_(job),
+        errors_(job.log.errors),
+        judges_loops_(job.pass.arch != 0 && job.pass.judges_loops),
+        kernels_(compiler, job.pass) {}
+
+  void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override {
+    kernels_.consider(*function);
+  }
 
   void HandleTranslationUnit(clang::ASTContext& /*ast*/) override {
-    if (is_swayed_by_preamble()) return;
     ParsedUnit unit = parsed_unit();
-    if (!gets_its_turn(job_.pass)) return;
+    ParsedUnit added = unit;
+    added.functions = instantiate_kernels(unit);
+    if (is_swayed_by_preamble() || !gets_its_turn(job_.pass) || job_.pass.is_unwanted()) return;
     unit.files_as_written = &job_.files;
-    ErrorLog& errors = job_.log.errors;
-    std::optional<clang::SourceLocation> lost;
     if (unit.device_side) {
       job_.outcome.host_differs = affects_host(unit);
       unit.host_side = job_.pass.may_serve_host && !job_.outcome.host_differs;
-      if (job_.pass.judges_loops) lost = judge_loops(unit, errors.locations, job_.settings, job_.facts.loops);
     }
-    if (errors.tolerated_error && errors.problems.empty()) {
-      if (!lost) lost = first_lost_site(unit);
-      if (lost)
-        errors.problems = {{unit.sources.locate(*lost), "the error below left this unread"},
-                           *errors.tolerated_error};
+    ParsedUnit whole = unit;
+    whole.functions.append_range(added.functions);
+    const bool launches_need_kernels = !added.functions.empty() && bear_on_launches(added.functions, whole);
+    if (judges_loops_) judge_all_loops(unit, added, !launches_need_kernels);
+    if (errors_.tolerated_error && errors_.problems.empty()) {
+      if (!lost_) lost_ = first_lost_site(whole);
+      if (lost_)
+        errors_.problems = {{unit.sources.locate(*lost_), "the error below left this unread"},
+                            *errors_.tolerated_error};
     }
-    collect_launches(unit, preprocessor_, job_.facts.launches);
+    collect_launches(launches_need_kernels ? whole : unit, compiler_.getPreprocessor(), job_.facts.launches);
     job_.finished = true;
   }
 
  private:
-  clang::Preprocessor& preprocessor_;
+  void see(const clang::Token& token) override {
+    if (judges_loops_) kernels_.see(token);
+  }
+
+  /// Returns the functions that this adds to the unit's: none, if the kernels' loops are recalled.
+  std::vector<const clang::FunctionDecl*> instantiate_kernels(const ParsedUnit& unit) {
+    if (kernels_.empty()) return {};
+    // A file that includes itself is one of its own headers.
+    if (job_.pass.results && llvm::count(job_.log.own_files, job_.unit.file) == 1) {
+      auto loops = kernels_.recall(unit, job_.pass.results->find_kernels(job_.unit, job_.pass.arch));
+      if (loops && !bear_on_launches({}, unit)) {
+        kernel_loops_ = std::move(*loops);
+        job_.outcome.took_shortcut = true;
+        return {};
+      }
+    }
+    kernels_.instantiate();
+    const llvm::DenseSet<const clang::FunctionDecl*> present(llvm::from_range, unit.functions);
+    std::vector<const clang::FunctionDecl*> added = parsed_unit().functions;
+    std::erase_if(added, [&](const clang::FunctionDecl* function) { return present.contains(function); });
+    return added;
+  }
+
+  /// The kernels are judged by themselves, so that what is found in them holds whatever else the unit has.
+  void judge_all_loops(const ParsedUnit& unit, const ParsedUnit& added, bool may_keep) {
+    Callees callees(unit.sources);
+    if (!added.functions.empty()) {
+      lost_ = judge_loops(added, callees, errors_.locations, job_.settings, kernel_loops_);
+      if (may_keep && !lost_ && errors_.problems.empty() && errors_.locations.empty() &&
+          job_.log.missing_headers.empty())
+        job_.kernels_to_keep = kernels_.remember(kernel_loops_, added, callees);
+    }
+    job_.facts.loops.append_range(kernel_loops_);
+    if (const auto lost = judge_loops(unit, callees, errors_.locations, job_.settings, job_.facts.loops))
+      lost_ = lost;
+  }
+
+  clang::CompilerInstance& compiler_;
   Job& job_;
+  ErrorLog& errors_;
+  const bool judges_loops_;
+  HeldKernels kernels_;
+  std::vector<LoopFact> kernel_loops_;
+  /// A site that an error has kept from the rules.
+  std::optional<clang::SourceLocation> lost_;
 };
 
 class PassAction : public DialectAction {
@@ -129,7 +185,8 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
     facts.status = std::max(facts.status, Status::partial);
   }
   if (!job.finished) facts.status = Status::failed;
-  job.outcome.used_head = pass.head.has_value();
+  if (job.kernels_to_keep) pass.results->store_kernels(unit, pass.arch, *job.kernels_to_keep, trace);
+  job.outcome.took_shortcut |= pass.head.has_value();
   job.outcome.strayed_from_head = pass.head && !follows(pass.head->chain, log);
   job.outcome.header_bytes = log.header_bytes;
   job.outcome.amendments = std::move(log.errors.amendments);

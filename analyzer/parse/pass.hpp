@@ -13,6 +13,7 @@
 namespace watchdog::lint {
 
 struct ArchThresholds;
+class Results;
 
 /// Whether a pass that was started early may add its facts.
 enum class Turn { waiting, given, dropped };
@@ -28,6 +29,8 @@ struct Pass {
   Amendments amendments;
   std::optional<Preamble> preamble;
   std::optional<Head> head;
+  /// Set if what is found in kernel templates is to be kept, and what was found before may be used.
+  Results* results = nullptr;
   std::function<bool()> is_cancelled;
   /// Null if the pass runs in its turn.
   const std::atomic<Turn>* turn = nullptr;
@@ -42,7 +45,8 @@ struct PassOutcome {
   std::vector<Amendment> amendments;
   /// The preamble's library headers may have changed what the code means, so the facts are not to be used.
   bool doubts_preamble = false;
-  bool used_head = false;
+  /// It used a head, or what was found in kernel templates before.
+  bool took_shortcut = false;
   /// The unit did not reach the head's last header in the way that its text suggested.
   bool strayed_from_head = false;
   /// The bytes of the headers that were in neither preamble nor head.

@@ -21,7 +21,8 @@ struct Method {
   bool shares_libraries = true;
   bool legacy = false;
   Amendments amendments;
-  bool uses_head = false;
+  /// Whether to use a head, and what was found in kernel templates before.
+  bool takes_shortcuts = true;
   bool starts_host_early = false;
 };
 
@@ -31,7 +32,7 @@ class Attempt {
       : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
     next.starts_host_early = false;
     facts_.hints.had_legacy_prelude = method.legacy;
-    if (method.uses_head && reading.head->is_shared) facts_.hints.sufficient_head = reading.head->directives;
+    if (uses_head() && reading.head->is_shared) facts_.hints.sufficient_head = reading.head->directives;
     if (method.starts_host_early)
       host_.emplace(trace.files(), [this](Trace& looks, const std::atomic<Turn>& turn) {
         return run(0, false, looks, &turn);
@@ -60,6 +61,8 @@ class Attempt {
   Method next;
 
  private:
+  bool uses_head() const { return method_.takes_shortcuts && reading_.head; }
+
   PassOutcome run(unsigned arch, bool may_serve_host, Trace& trace, const std::atomic<Turn>* turn = nullptr) {
     Pass pass{.arch = arch,
               .may_serve_host = may_serve_host,
@@ -67,9 +70,10 @@ class Attempt {
               .legacy_prelude = method_.legacy,
               .amendments = method_.amendments,
               .preamble = reading_.preambles.for_pass(unit_, arch, method_.shares_libraries, trace),
+              .results = method_.takes_shortcuts && !method_.legacy ? reading_.results : nullptr,
               .is_cancelled = reading_.is_cancelled,
               .turn = turn};
-    if (method_.uses_head)
+    if (uses_head())
       pass.head = reading_.heads->for_pass(unit_, *reading_.head, pass, trace, reading_.builds_head);
     return run_pass(unit_, pass, reading_.settings, trace, facts_, thresholds_);
   }
@@ -85,10 +89,11 @@ class Attempt {
     bool is_amended = false;
     for (const Amendment& amendment : outcome.amendments) is_amended |= next.amendments.add(amendment);
     // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
-    const bool doubts_head = outcome.strayed_from_head ||
-                             (outcome.used_head && facts_.status != Status::ok && !trace_.saw_unsaved_text());
-    if (doubts_head || is_amended) next.uses_head = false;
-    return !outcome.doubts_preamble && !doubts_head && !is_amended;
+    const bool doubts_shortcut =
+        outcome.strayed_from_head ||
+        (outcome.took_shortcut && facts_.status != Status::ok && !trace_.saw_unsaved_text());
+    if (doubts_shortcut || is_amended) next.takes_shortcuts = false;
+    return !outcome.doubts_preamble && !doubts_shortcut && !is_amended;
   }
 
   const Unit& unit_;
@@ -112,13 +117,13 @@ UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
                    "if the build generates it, build first");
 
   const auto is_cancelled = [&] { return reading.is_cancelled && reading.is_cancelled(); };
-  Method method{.uses_head = reading.head.has_value(), .starts_host_early = reading.starts_host_early};
+  Method method{.starts_host_early = reading.starts_host_early};
   std::optional<UnitFacts> facts;
   while (!facts && !is_cancelled()) {
     Attempt attempt(unit, reading, trace, method);
     const bool survived = run_isolated([&] { facts = attempt.run_passes(); });
     method = attempt.next;
-    if (survived || std::exchange(method.uses_head, false)) continue;
+    if (survived || std::exchange(method.takes_shortcuts, false)) continue;
     if (!std::exchange(method.shares_libraries, false))
       return failure(unit, "the parser crashed on this file",
                      "exclude it in .watchdog-guard.yaml, and report this");

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "cache/results.hpp"
 #include "model/facts.hpp"
 #include "model/purpose.hpp"
 #include "model/settings.hpp"
@@ -19,6 +20,8 @@ struct Reading {
   /// May be empty.
   std::function<bool()> is_cancelled;
   Heads* heads = nullptr;
+  /// Null if nothing is kept between runs.
+  Results* results = nullptr;
   /// Set if a head is worth having.
   std::optional<HeadText> head;
   Heads::Build builds_head = Heads::Build::beside;

@@ -50,8 +50,9 @@ bool may_lack_comma(StringRef source) {
 
 /// Whether some launch may have braces for a dim3, as in "<<<{x, y}, 32>>>".
 bool may_have_braces(StringRef source) {
-  for (std::size_t at = source.find("<<<"); at != StringRef::npos; at = source.find("<<<", at + 1)) {
-    if (source.slice(at, source.find(">>>", at)).contains('{')) return true;
+  for (std::size_t at = source.find("<<<"); at != StringRef::npos; at = source.find("<<<", at)) {
+    const std::size_t start = std::exchange(at, source.find(">>>", at));
+    if (source.slice(start, at).contains('{')) return true;
   }
   return false;
 }

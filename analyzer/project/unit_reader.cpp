@@ -58,7 +58,7 @@ UnitReader::Task UnitReader::plan(const Unit& unit, Purpose purpose, const Resul
   } else if (last.is_being_edited && !last.hints.had_legacy_prelude) {
     const llvm::StringRef source = files_.text(unit.file);
     std::optional<HeadText> own = find_own_head(unit, source);
-    planned.gets_a_head = own && has_every_include(*own, source);
+    planned.gets_a_head = own && up_to_last_include(source).size() <= own->size;
     reading.head = find_shared_head(unit, last.hints.sufficient_head, includes_);
     if (!reading.head) reading.head = std::move(own);
   }
@@ -105,6 +105,7 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
     Task task =
         plan(units[index], purpose, last, head ? std::optional(std::move(head.mapped())) : std::nullopt);
     task.reading.heads = &heads;
+    if (result_cache_.keeps_entries()) task.reading.results = &results_;
     task.reading.starts_host_early =
         last.hints.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();
     // Two passes may leave no core to build a head beside them.

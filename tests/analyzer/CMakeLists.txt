@@ -1,6 +1,15 @@
-add_executable(analyzer-tests cache_test.cpp cases_test.cpp command_test.cpp differential_test.cpp edit_test.cpp
+add_executable(
+  analyzer-tests
+  cache_test.cpp
+  cases_test.cpp
+  command_test.cpp
+  differential_test.cpp
+  edit_test.cpp
+  formats_test.cpp
+  held_kernels_test.cpp
   shared_heads_test.cpp
-                              formats_test.cpp support.cpp tool_test.cpp)
+  support.cpp
+  tool_test.cpp)
 add_subdirectory(launches)
 add_dependencies(analyzer-tests watchdog-lint)
 target_include_directories(analyzer-tests PRIVATE .)
