@@ -71,7 +71,8 @@ Results::Outdated Results::find_outdated(const Unit& unit) {
   const std::optional<DiskCache::Entry> stored = cache_.read(key_of(unit, Purpose::findings));
   if (!stored) return {};
   auto entry = unpack<Entry<UnitFacts>>(stored->content);
-  return {entry.facts.status == Status::ok && files_.agrees_with(without(unit.file, std::move(entry.inputs))),
+  const bool had_no_surprise = entry.facts.status == Status::ok || entry.facts.hints.lacked_a_header;
+  return {had_no_surprise && files_.agrees_with(without(unit.file, std::move(entry.inputs))),
           std::move(entry.facts.hints)};
 }
 

@@ -24,7 +24,7 @@ class Results {
   std::optional<UnitFacts> find(const Unit& unit, Purpose purpose);
   /// What an outdated result tells about the next reading.
   struct Outdated {
-    /// The unit was read in full, and nothing but its own file has changed since.
+    /// The unit was read in full or lacked a header, and nothing but its own file has changed since.
     bool is_being_edited = false;
     Hints hints;
   };

@@ -27,16 +27,26 @@ std::uint64_t stamp_of(const struct stat& file) {
 }  // namespace
 
 Snapshot::Snapshot(const Buffers& unsaved) {
-  for (const auto& [path, content] : unsaved) {
-    if (const auto saved = llvm::MemoryBuffer::getFile(path); saved && (*saved)->getBuffer() == content)
-      continue;
-    File& file = look_up(path);
-    if (file.status.kind != FileKind::file) file.status.id = {0, unsaved_.size() + 1};
-    file.status = {FileKind::file, file.status.id, content.size(), true};
-    file.stamp = 0;
-    file.text = llvm::MemoryBuffer::getMemBufferCopy(content);
-    unsaved_[file.status.id] = &file;
+  for (const auto& [path, content] : unsaved) add_buffer(path, content);
+}
+
+void Snapshot::add_buffer(const std::string& path, const std::string& content) {
+  if (const auto saved = llvm::MemoryBuffer::getFile(path); saved && (*saved)->getBuffer() == content) return;
+  File& file = look_up(path);
+  if (file.status.kind != FileKind::file) file.status.id = {0, ++unwritten_files_};
+  file.status = {FileKind::file, file.status.id, content.size(), true};
+  file.stamp = 0;
+  file.text = llvm::MemoryBuffer::getMemBufferCopy(content);
+  unsaved_[file.status.id] = &file;
+}
+
+void Snapshot::edit(const std::string& path, const std::string& content) {
+  const Status old = status(path);
+  unsaved_.erase(old.id);
+  for (auto& entry : llvm::make_early_inc_range(files_)) {
+    if (entry.second.status.id == old.id) files_.erase(entry.first());
   }
+  add_buffer(path, content);
 }
 
 Snapshot::File& Snapshot::look_up(llvm::StringRef path) {

@@ -50,7 +50,7 @@ class Snapshot {
   };
   Status status(llvm::StringRef path) { return look_up(path).status; }
 
-  /// The text is followed by a NUL, and lasts as long as this object.
+  /// The text is followed by a NUL, and lasts until `edit` replaces it.
   llvm::ErrorOr<llvm::StringRef> read(llvm::StringRef path);
   /// Empty if the file cannot be read.
   llvm::StringRef text(llvm::StringRef path);
@@ -61,6 +61,9 @@ class Snapshot {
   /// Every path that was looked at, in a form that is quick to check but that new times alone can outdate.
   /// No other thread may be at work.
   Inputs describe_all();
+
+  /// Gives a file, under all its names, the text that an editor now has. No other thread may be at work.
+  void edit(const std::string& path, const std::string& content);
 
  private:
   /// Unlike `std::call_once`, this makes no system call unless another thread waits.
@@ -86,6 +89,7 @@ class Snapshot {
     Once hashing;
     std::uint64_t hash = 0;
   };
+  void add_buffer(const std::string& path, const std::string& content);
   File& look_up(llvm::StringRef path);
   void examine(const char* path, File& file) const;
   std::uint64_t hash(llvm::StringRef path);
@@ -93,6 +97,7 @@ class Snapshot {
   std::mutex mutex_;
   llvm::StringMap<File> files_;
   std::map<llvm::sys::fs::UniqueID, const File*> unsaved_;
+  std::uint64_t unwritten_files_ = 0;
 };
 
 }  // namespace watchdog::lint

@@ -1,6 +1,7 @@
 #include "launches/program.hpp"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 #include "model/paths.hpp"
 
@@ -94,9 +95,12 @@ std::vector<FunctionId> Program::nearest(std::size_t unit, const Callee& callee,
     return std::tuple(unit_of(id) == unit, !target_of(from).empty() && target_of(from) == target_of(to),
                       identity(id).declared_in == callee.declared_in, shared_folders(from.file, to.file));
   };
-  const auto best = closeness(*std::ranges::max_element(candidates, {}, closeness));
-  std::erase_if(candidates, [&](FunctionId id) { return closeness(id) != best; });
-  return candidates;
+  const auto scores = llvm::map_to_vector(candidates, closeness);
+  const auto best = std::ranges::max(scores);
+  std::vector<FunctionId> closest;
+  for (const auto& [id, score] : llvm::zip(candidates, scores))
+    if (score == best) closest.push_back(id);
+  return closest;
 }
 
 Location Program::locate(FunctionId id, Position position) const {

@@ -74,7 +74,7 @@ std::string Workspace::configuration_of(const std::string& file) const {
   return digest(paths);
 }
 
-Report Workspace::analyse_file(const Task& task, const Buffers& unsaved) const {
+Report Workspace::analyse_file(const Task& task, const Buffers& unsaved) {
   Request request = request_;
   request.paths = {task.file};
   request.unsaved = unsaved;
@@ -84,7 +84,8 @@ Report Workspace::analyse_file(const Task& task, const Buffers& unsaved) const {
   try {
     Settings settings = callbacks_.settings_for(task.file);
     settings.explain = task.explains;
-    Report report = analyse(request, settings, resources);
+    Report report = task.is_edited_last ? reanalysis_.analyse(request, settings, resources)
+                                        : analyse(request, settings, resources);
     if (!settings.baseline.empty()) drop_baselined(settings.baseline, report.findings, unsaved);
     return report;
   } catch (const UsageError& error) {
@@ -106,6 +107,8 @@ std::optional<Workspace::Task> Workspace::next_task() {
     latest = document.edited;
     task = Task{file, false, generation_};
   }
+  const auto is_later = [&](const auto& entry) { return entry.second.edited > latest; };
+  if (task) task->is_edited_last = llvm::none_of(documents_, is_later);
   return task;
 }
 

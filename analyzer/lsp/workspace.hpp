@@ -54,13 +54,14 @@ class Workspace {
     unsigned generation = 0;
     /// Without one, the task is to publish diagnostics.
     Question question;
+    bool is_edited_last = false;
   };
 
   void invalidate();
   void work();
   std::optional<Task> next_task();
   void perform(Task task, std::unique_lock<std::mutex>& lock);
-  Report analyse_file(const Task& task, const Buffers& unsaved) const;
+  Report analyse_file(const Task& task, const Buffers& unsaved);
   std::string configuration_of(const std::string& file) const;
 
   const Request request_;
@@ -72,6 +73,8 @@ class Workspace {
   std::deque<Task> questions_;
   /// By file and whether they explain. All are of the current generation.
   std::map<std::pair<std::string, bool>, Report> reports_;
+  /// For the document that was edited last. Only the worker uses it.
+  Reanalysis reanalysis_;
   std::atomic<unsigned> generation_ = 1;
   bool is_closing_ = false;
   std::thread worker_{[this] { work(); }};

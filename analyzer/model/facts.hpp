@@ -41,6 +41,7 @@ struct Hints {
   /// Whether host code needed a parse besides those of device code.
   bool had_host_pass = false;
   bool had_legacy_prelude = false;
+  bool lacked_a_header = false;
   /// The directives of its shared head, if that left little for a head of its own to save.
   std::string sufficient_head;
 };

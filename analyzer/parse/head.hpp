@@ -40,6 +40,7 @@ WATCHDOG_MEMBERS(DependenceNotes, macros, code, from, exact, features)
 struct HeadNotes {
   /// Without the file that holds the directives.
   std::vector<std::string> own_files;
+  std::vector<Problem> missing_headers;
   SourceLocations files_with_bodies;
   SourceLocations site_tokens;
   std::vector<std::uint64_t> declarations;
@@ -48,8 +49,8 @@ struct HeadNotes {
   VisibilityNotes visibility;
   DependenceNotes dependence;
 };
-WATCHDOG_MEMBERS(HeadNotes, own_files, files_with_bodies, site_tokens, declarations, instantiations, macros,
-                 visibility, dependence)
+WATCHDOG_MEMBERS(HeadNotes, own_files, missing_headers, files_with_bodies, site_tokens, declarations,
+                 instantiations, macros, visibility, dependence)
 
 struct Head {
   /// The whole source file, as Clang is to read it, and how many of its bytes the head stands for.

@@ -40,7 +40,9 @@ std::optional<Head> Heads::for_pass(const Unit& unit, const HeadText& text, cons
   const auto is_in_head = [&](const std::string& file) {
     return llvm::is_contained(head.notes.own_files, file);
   };
-  if (head.precompiled.empty() || is_in_head(unit.file) ||
+  // A shared head cannot say where in this file a header is missed.
+  const bool lacks_a_header = text.is_shared && !head.notes.missing_headers.empty();
+  if (head.precompiled.empty() || lacks_a_header || is_in_head(unit.file) ||
       (!text.chain.empty() && llvm::any_of(llvm::drop_end(text.chain), is_in_head)))
     return std::nullopt;
   for (const std::string& path : text.lookups) std::ignore = trace.read(path);

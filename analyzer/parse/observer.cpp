@@ -160,8 +160,10 @@ std::optional<SourceLocation> Observer::first_lost_site(const ParsedUnit& unit) 
 }
 
 HeadNotes Observer::take_notes(clang::ASTWriter& writer) const {
-  HeadNotes notes{
-      {std::next(log_.own_files.begin()), log_.own_files.end()}, files_with_bodies_, site_tokens_};
+  HeadNotes notes{{std::next(log_.own_files.begin()), log_.own_files.end()},
+                  log_.missing_headers,
+                  files_with_bodies_,
+                  site_tokens_};
   Declarations declarations;
   add_declarations(*compiler_.getASTContext().getTranslationUnitDecl(), declarations);
   const auto id_of = [&](const clang::Decl* decl) { return writer.getDeclID(decl).getRawValue(); };
@@ -187,6 +189,7 @@ void Observer::Initialize(clang::ASTContext& /*ast*/) {
        llvm::concat<SourceLocation>(notes.files_with_bodies, notes.site_tokens, notes.dependence.code))
     location = reader.TranslateSourceLocation(file, location);
   log_.own_files.append_range(notes.own_files);
+  log_.missing_headers = std::move(notes.missing_headers);
   files_with_bodies_ = std::move(notes.files_with_bodies);
   site_tokens_ = std::move(notes.site_tokens);
   // This puts them among the unit's own macros, as opposed to the preamble's.

@@ -179,6 +179,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
 
   if (!gets_its_turn(pass)) return {};
   facts.own_files.append_range(log.own_files);
+  facts.hints.lacked_a_header |= !log.missing_headers.empty();
   // What follows from a missing header says nothing new.
   for (const Problem& problem : log.missing_headers.empty() ? log.errors.problems : log.missing_headers) {
     if (!llvm::is_contained(facts.problems, problem)) facts.problems.push_back(problem);

@@ -61,7 +61,7 @@ class HeadAction : public DialectAction {
   };
 
   bool is_flawless() const {
-    return log.errors.problems.empty() && !log.errors.tolerated_error && log.missing_headers.empty() &&
+    return log.errors.problems.empty() && !log.errors.tolerated_error &&
            !has_deferred_errors(getCompilerInstance().getSema()) &&
            !leaves_a_macro_pushed(getCompilerInstance().getSourceManager());
   }

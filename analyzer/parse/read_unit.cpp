@@ -90,8 +90,8 @@ class Attempt {
     for (const Amendment& amendment : outcome.amendments) is_amended |= next.amendments.add(amendment);
     // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
     const bool doubts_shortcut =
-        outcome.strayed_from_head ||
-        (outcome.took_shortcut && facts_.status != Status::ok && !trace_.saw_unsaved_text());
+        outcome.strayed_from_head || (outcome.took_shortcut && facts_.status != Status::ok &&
+                                      !facts_.hints.lacked_a_header && !trace_.saw_unsaved_text());
     if (doubts_shortcut || is_amended) next.takes_shortcuts = false;
     return !outcome.doubts_preamble && !doubts_shortcut && !is_amended;
   }

@@ -3,9 +3,11 @@
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <atomic>
 #include <map>
 #include <ranges>
 #include <set>
+#include <thread>
 
 #include "cache/members.hpp"
 #include "launches/judge.hpp"
@@ -20,18 +22,21 @@ namespace watchdog::lint {
 WATCHDOG_MEMBERS(IncludedFile, file, includers, alone)
 WATCHDOG_MEMBERS(Selection, units, roots, included)
 
-namespace {
-
 class Analysis {
  public:
   Analysis(const Request& request, const Settings& settings, const Resources& resources)
       : settings_(settings),
+        resources_(resources),
         snapshot_(request.unsaved),
         includes_(snapshot_),
         selection_(select_units(request, settings, includes_)),
-        reader_(settings, resources, snapshot_, includes_),
+        reader_(settings_, resources_, snapshot_, includes_),
         facts_(selection_.units.size()),
-        requested_(selection_.units.size()) {}
+        requested_(selection_.units.size()) {
+    if (llvm::none_of(all_rules,
+                      [&](const RuleInfo& rule) { return is_enabled(rule.rule, settings.checks); }))
+      throw UsageError("'" + settings.checks + "' leaves no rule to check");
+  }
 
   Report run_or_recall() {
     const std::string question = pack(selection_);
@@ -44,10 +49,9 @@ class Analysis {
   Report run() {
     read_requested();
     LaunchVerdicts launches;
-    MentionIndex mentions;
     do {
       read(launches.others.unread, Purpose::context);
-      launches = judge_launches(project(), settings_, includes_, mentions);
+      launches = judge_launches(project(), settings_, includes_, mentions_);
     } while (!launches.others.unread.empty());
 
     Verdicts& verdicts = launches.verdicts;
@@ -56,7 +60,55 @@ class Analysis {
             file_reports(launches.others.flawed)};
   }
 
+  /// Runs again with the new text of the request's one file. Gives nothing if anything else has changed,
+  /// which is checked beside the parse.
+  std::optional<Report> rerun(const Request& request, const Settings& settings, const Resources& resources) {
+    const std::string& file = request.paths.front();
+    if (pack(settings) != pack(settings_) || !is_only_root(file)) return std::nullopt;
+    snapshot_.edit(file, request.unsaved.at(file));
+    std::atomic<bool> is_outdated = false;
+    std::jthread checker([&, inputs = snapshot_.describe_all(), reach = includes_.reach_of(first_root())] {
+      is_outdated = !still_holds(request, inputs, reach);
+    });
+    resources_.is_cancelled = [&] {
+      return is_outdated || (resources.is_cancelled && resources.is_cancelled());
+    };
+
+    for (auto [facts, requested] : llvm::zip(facts_, requested_)) {
+      // A cancelled run leaves failures.
+      if (requested != 0 || (facts && facts->status == Status::failed)) facts.reset();
+    }
+    shown_.clear();
+    files_.clear();
+    Report report = run();
+    checker.join();
+    return is_outdated ? std::nullopt : std::optional(std::move(report));
+  }
+
  private:
+  const Unit& first_root() const { return selection_.units[selection_.roots.front()]; }
+
+  /// Whether the file is CUDA source that was asked for alone, and is no part of any other unit.
+  bool is_only_root(const std::string& file) {
+    if (selection_.roots.empty() || !selection_.included.empty() || is_header(file)) return false;
+    return llvm::all_of(llvm::enumerate(selection_.units), [&](const auto& each) {
+      const auto& [index, unit] = each;
+      if (llvm::is_contained(selection_.roots, index)) return unit.file == file && unit.is_cuda();
+      return !has_read(index, file) && !llvm::is_contained(includes_.files_of(unit), file);
+    });
+  }
+
+  bool still_holds(const Request& request, const Inputs& inputs, const IncludeGraph::Reach& reach) const {
+    Snapshot files(request.unsaved);
+    IncludeGraph includes(files);
+    try {
+      return includes.reach_of(first_root()) == reach && files.agrees_with(inputs) &&
+             pack(select_units(request, settings_, includes)) == pack(selection_);
+    } catch (const UsageError&) {
+      return false;
+    }
+  }
+
   ProjectFacts project() const { return {selection_.units, facts_, requested_}; }
 
   void read(std::vector<std::size_t> units, Purpose purpose = Purpose::findings) {
@@ -178,27 +230,36 @@ class Analysis {
     return sites;
   }
 
-  const Settings& settings_;
-  PathMemory paths_;
+  const Settings settings_;
+  Resources resources_;
   Snapshot snapshot_;
   IncludeGraph includes_;
   Selection selection_;
   UnitReader reader_;
   std::vector<std::optional<UnitFacts>> facts_;
   std::vector<char> requested_;
+  MentionIndex mentions_;
   /// The files whose findings were asked for.
   std::set<std::string> shown_;
   std::map<std::string, FileReport> files_;
 };
 
-}  // namespace
-
 Report analyse(const Request& request, const Settings& settings, const Resources& resources) {
-  if (llvm::count_if(all_rules,
-                     [&](const RuleInfo& rule) { return is_enabled(rule.rule, settings.checks); }) == 0)
-    throw UsageError("'" + settings.checks + "' leaves no rule to check");
+  const PathMemory paths;
   Analysis analysis(request, settings, resources);
   return request.unsaved.empty() ? analysis.run_or_recall() : analysis.run();
+}
+
+Reanalysis::Reanalysis() = default;
+Reanalysis::~Reanalysis() = default;
+
+Report Reanalysis::analyse(const Request& request, const Settings& settings, const Resources& resources) {
+  const PathMemory paths;
+  if (std::optional<Report> report = last_ ? last_->rerun(request, settings, resources) : std::nullopt)
+    return std::move(*report);
+  last_.reset();
+  last_ = std::make_unique<Analysis>(request, settings, resources);
+  return last_->run();
 }
 
 }  // namespace watchdog::lint

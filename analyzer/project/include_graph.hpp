@@ -22,6 +22,7 @@ class IncludeGraph {
     std::vector<std::string> files;
     /// The included names that lead to no such file.
     std::vector<std::string> others;
+    bool operator==(const Reach&) const = default;
   };
   const Reach& reach_of(const Unit& unit);
   const std::vector<std::string>& files_of(const Unit& unit) { return reach_of(unit).files; }

@@ -47,6 +47,18 @@ TEST_F(Editing, NoticesAHeaderThatChangesOrIsShadowed) {
   EXPECT_THAT(edited(source).findings(), IsEmpty());
 }
 
+TEST_F(Editing, StillMissesAHeaderUntilItIsThere) {
+  write("a.h", "#include \"inner.h\"\n#define STEP 0\n");
+  const Output output = edited("#include \"outer.h\"\n#include \"a.h\"\n" + stepping);
+  EXPECT_THAT(output.files(), ElementsAre("a.cu partial"));
+  EXPECT_THAT(output.findings(), ElementsAre("a.cu:3 infinite-loop"));
+  EXPECT_TRUE(got_a_head);
+  write("outer.h", "");
+  EXPECT_THAT(cached().files(), ElementsAre("a.cu partial"));
+  write("inner.h", "");
+  EXPECT_THAT(cached().files(), ElementsAre("a.cu ok"));
+}
+
 TEST_F(Editing, KeepsWhatAHeaderDidToTheCommandsMacros) {
   flags = {"-DSTEP=1"};
   write("a.h", "#undef STEP\n#define STEP 0\n");

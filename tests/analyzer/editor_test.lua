@@ -88,6 +88,53 @@ local function test()
   expect(unwritten, { '1:1 unread' })
 end
 
-local passed, why = xpcall(test, debug.traceback)
+-- Between keystrokes the server keeps the project in memory. No one tells it of these changes on disk.
+local function test_changes_on_disk()
+  vim.cmd('%bdelete!')
+  local function write_caller(body) write('caller.cu', { 'void start();', 'int main() { start(); ' .. body .. ' }' }) end
+  write_caller('return cudaGetLastError();')
+  write('pace.h', { '#define PACE FLAG' })
+  write('flags.rsp', { '-DFLAG=1' })
+  write('b.cu', {
+    '#include "pace.h"',
+    '__global__ void k(int n) { for (int i = 0; i < n; i += PACE) {} }',
+    'void start() { k<<<1, 1>>>(1); }',
+    '',
+  })
+  write('build/compile_commands.json', {
+    vim.fn.json_encode({
+      { directory = root, file = 'b.cu', arguments = { 'nvcc', '--options-file', 'flags.rsp', 'b.cu' } },
+      { directory = root, file = 'caller.cu', arguments = { 'nvcc', 'caller.cu' } },
+    }),
+  })
+  local source = open('b.cu')
+  local keystrokes = 0
+  -- The last finding moves each time, which shows that the diagnostics are those of this keystroke.
+  local function type_and_expect(wanted)
+    keystrokes = keystrokes + 1
+    set_line(source, 4, (' '):rep(keystrokes) .. '__global__ void spin(volatile int* f) { while (*f) {} }')
+    table.insert(wanted, ('4:%d watchdog-unbounded-loop'):format(41 + keystrokes))
+    expect(source, wanted)
+  end
+  local unchecked, infinite = '3:16 watchdog-unchecked-launch', '2:28 watchdog-infinite-loop'
+  type_and_expect({})
+  type_and_expect({})
+  write_caller('')
+  type_and_expect({ unchecked })
+  type_and_expect({ unchecked })
+  write('flags.rsp', { '-DFLAG=0' })
+  type_and_expect({ infinite, unchecked })
+  write('pace.h', { '#define PACE 1' })
+  type_and_expect({ unchecked })
+  set_line(source, 1, '#include "late.h"')
+  expect(source, { unchecked, ('4:%d watchdog-unbounded-loop'):format(41 + keystrokes), '1:1 unread' })
+  write('late.h', { '#define PACE 0' })
+  type_and_expect({ infinite, unchecked })
+end
+
+local passed, why = xpcall(function()
+  test()
+  test_changes_on_disk()
+end, debug.traceback)
 if not passed then io.stderr:write(why .. '\n') end
 vim.cmd(passed and 'qall!' or 'cquit!')
