@@ -75,7 +75,6 @@ void collect_launches(const ParsedUnit& unit, Preprocessor& preprocessor, Launch
   Survey survey(unit);
   DebugCode debug(preprocessor, unit.files, survey.readers());
   // A helper may consist of nothing but a check that this build leaves out.
-
   for (const FunctionDecl* function : survey.definitions()) {
     if (!runs_on_host(*function) && !survey.matters(*function)) continue;
     if (llvm::any_of(debug.checks_in(*function),

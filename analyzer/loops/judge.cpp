@@ -211,6 +211,7 @@ class Judge {
   Callees& callees_;
   /// The loops that some compiled function runs.
   std::set<Location> reached_;
+  /// Those that have been passed for their constant bounds.
   llvm::DenseSet<clang::SourceLocation> constant_;
   llvm::DenseSet<clang::SourceLocation> reported_;
   std::optional<clang::SourceLocation> unread_;

@@ -88,7 +88,8 @@ class Attempt {
     next.shares_libraries &= !outcome.doubts_preamble;
     bool is_amended = false;
     for (const Amendment& amendment : outcome.amendments) is_amended |= next.amendments.add(amendment);
-    // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse.
+    // Errors are the rule while someone types. Those in a saved file are confirmed by a plain parse, unless a
+    // missing header explains them.
     const bool doubts_shortcut =
         outcome.strayed_from_head || (outcome.took_shortcut && facts_.status != Status::ok &&
                                       !facts_.hints.lacked_a_header && !trace_.saw_unsaved_text());
