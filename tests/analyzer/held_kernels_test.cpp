@@ -86,40 +86,41 @@ TEST_F(HeldKernels, AreJudgedAgainAfterAnyEditThatReachesThem) {
   struct Edit {
     std::string source, before, after;
   };
-  for (const Edit& edit : std::vector<Edit>{
-           {kernel + moving + launch, "i += step", "i += 0 * step"},
-           {header + moving + launch, "return 1", "return 0"},
-           {header + "#define STEP 1\n#include \"tuned.cuh\"\n" + launch, "STEP 1", "STEP 0"},
-           {header + "#define ONE 1\nstruct Tag {};\n__device__ int step(Tag) { return ONE; }\n" + launch,
-            "ONE 1", "ONE 0"},
-           // A helper of a helper, and a host function that runs at compile time.
-           {header +
-                "__device__ int deep() { return 1; }\nstruct Tag {};\n__device__ int step(Tag) { return "
-                "deep(); }\n" +
-                launch,
-            "return 1", "return 0"},
-           {header + by_value + "constexpr int pick() { return 1; }\nusing Tag = N<pick()>;\n" + launch,
-            "return 1", "return 0"},
-           // A better overload, and a specialization.
-           {header + "struct Base {};\nstruct Tag : Base {};\n__device__ int step(Base) { return 1; }\n//\n" +
-                launch,
-            "//", "__device__ int step(Tag) { return 0; }"},
-           {header + by_value + "using Tag = N<1>;\n//\n" + launch, "//",
-            "template <> __device__ int step(Tag) { return 0; }"},
-           // Only host code changes.
-           {header + by_value + "cudaError_t go() { k<N<1>><<<1, 1>>>(0, 1); return cudaGetLastError(); }\n",
-            "N<1>", "N<0>"},
-           {header + "template <class T> __device__ int step(T) { return T::value; }\n" +
-                "cudaError_t go() { struct L { enum { value = 1 }; }; k<L><<<1, 1>>>(0, 1); return "
-                "cudaGetLastError(); }\n",
-            "= 1", "= 0"},
-           {header +
-                "#pragma pack(4)\nstruct Tag { char c; int i; };\n__device__ int step(Tag) { return "
-                "sizeof(Tag) - 5; }\n" +
-                launch,
-            "pack(4)", "pack(1)"},
-           // Wrong, since the kernel calls a host function.
-           {header + "struct Tag {};\nint step(Tag) { return 1; }\n" + launch, "return 1", "return 0"}}) {
+  const std::vector<Edit> edits{
+      {kernel + moving + launch, "i += step", "i += 0 * step"},
+      {header + moving + launch, "return 1", "return 0"},
+      {header + "#define STEP 1\n#include \"tuned.cuh\"\n" + launch, "STEP 1", "STEP 0"},
+      {header + "#define ONE 1\nstruct Tag {};\n__device__ int step(Tag) { return ONE; }\n" + launch, "ONE 1",
+       "ONE 0"},
+      // A helper of a helper, and a host function that runs at compile time.
+      {header +
+           "__device__ int deep() { return 1; }\nstruct Tag {};\n__device__ int step(Tag) { return "
+           "deep(); }\n" +
+           launch,
+       "return 1", "return 0"},
+      {header + by_value + "constexpr int pick() { return 1; }\nusing Tag = N<pick()>;\n" + launch,
+       "return 1", "return 0"},
+      // A better overload, and a specialization.
+      {header + "struct Base {};\nstruct Tag : Base {};\n__device__ int step(Base) { return 1; }\n//\n" +
+           launch,
+       "//", "__device__ int step(Tag) { return 0; }"},
+      {header + by_value + "using Tag = N<1>;\n//\n" + launch, "//",
+       "template <> __device__ int step(Tag) { return 0; }"},
+      // Only host code changes.
+      {header + by_value + "cudaError_t go() { k<N<1>><<<1, 1>>>(0, 1); return cudaGetLastError(); }\n",
+       "N<1>", "N<0>"},
+      {header + "template <class T> __device__ int step(T) { return T::value; }\n" +
+           "cudaError_t go() { struct L { enum { value = 1 }; }; k<L><<<1, 1>>>(0, 1); return "
+           "cudaGetLastError(); }\n",
+       "= 1", "= 0"},
+      {header +
+           "#pragma pack(4)\nstruct Tag { char c; int i; };\n__device__ int step(Tag) { return "
+           "sizeof(Tag) - 5; }\n" +
+           launch,
+       "pack(4)", "pack(1)"},
+      // Wrong, since the kernel calls a host function.
+      {header + "struct Tag {};\nint step(Tag) { return 1; }\n" + launch, "return 1", "return 0"}};
+  for (const Edit& edit : edits) {
     SCOPED_TRACE(edit.source);
     EXPECT_THAT(start(edit.source), IsEmpty());
     EXPECT_THAT(replace(edit.before, edit.after), ElementsAre(testing::EndsWith(":1 infinite-loop")));
