@@ -37,7 +37,7 @@ std::optional<std::vector<LoopFact>> HeldKernels::recall(const ParsedUnit& unit,
   context_.emplace(unit, compiler_.getPreprocessor(), tokens_, kernels_);
   if (!known || known->fingerprint != context_->fingerprint()) return std::nullopt;
   std::vector<LoopFact> loops = known->loops;
-  for (Location* location : locations_in(loops)) context_->attach(*location);
+  context_->attach(locations_in(loops));
   return loops;
 }
 
@@ -63,8 +63,7 @@ std::optional<KernelFacts> HeldKernels::remember(std::vector<LoopFact> loops, co
     if (!context_->has_body_of(*reached[next])) return std::nullopt;
     if (!callees.is_library(*reached[next])) reached.insert_range(callees.outline(*reached[next]).callees);
   }
-  if (!llvm::all_of(locations_in(loops), [&](Location* location) { return context_->detach(*location); }))
-    return std::nullopt;
+  if (!context_->detach(locations_in(loops))) return std::nullopt;
   return KernelFacts{context_->fingerprint(), std::move(loops)};
 }
 

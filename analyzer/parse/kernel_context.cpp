@@ -153,19 +153,24 @@ bool KernelContext::has_body_of(const FunctionDecl& function) const {
   return end == indices_.end() || is_kept_[end->second];
 }
 
-bool KernelContext::detach(Location& location) const {
-  if (location.file != file_) return true;
-  const auto place = llvm::find_if(places_, [&](clang::SourceLocation each) {
-    return unit_.ast.getSourceManager().getSpellingLineNumber(each) == location.line &&
-           unit_.sources.locate(each) == location;
+bool KernelContext::detach(llvm::ArrayRef<Location*> locations) const {
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> numbers;
+  for (const auto& [index, place] : llvm::enumerate(places_)) {
+    const Location location = unit_.sources.locate(place);
+    numbers[{location.line, location.column}] = index + 1;
+  }
+  return llvm::all_of(locations, [&](Location* location) {
+    if (location->file != file_) return true;
+    *location = {.line = numbers.lookup({location->line, location->column})};
+    return location->line != 0;
   });
-  location = {.line = static_cast<unsigned>(place - places_.begin()) + 1};
-  return place != places_.end();
 }
 
-void KernelContext::attach(Location& location) const {
-  if (location.file.empty() && location.line != 0)
-    location = unit_.sources.locate(places_[location.line - 1]);
+void KernelContext::attach(llvm::ArrayRef<Location*> locations) const {
+  for (Location* location : locations) {
+    if (location->file.empty() && location->line != 0)
+      *location = unit_.sources.locate(places_[location->line - 1]);
+  }
 }
 
 }  // namespace watchdog::lint

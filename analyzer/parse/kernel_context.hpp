@@ -4,7 +4,6 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
-#include <map>
 #include <optional>
 
 #include "parse/parsed_unit.hpp"
@@ -40,10 +39,10 @@ class KernelContext {
   const std::string& fingerprint() const { return fingerprint_; }
   bool has_body_of(const clang::FunctionDecl& function) const;
 
-  /// Turns a place in the source file into the number of its token, which holds wherever an edit moves that.
-  /// False if the context has no token there.
-  bool detach(Location& location) const;
-  void attach(Location& location) const;
+  /// Turns each place in the source file into the number of its token, which holds wherever an edit moves
+  /// that. False if the context lacks one of those tokens.
+  bool detach(llvm::ArrayRef<Location*> locations) const;
+  void attach(llvm::ArrayRef<Location*> locations) const;
 
  private:
   using Span = std::pair<unsigned, unsigned>;
