@@ -58,6 +58,7 @@ add_library(
   parse/visibility.cpp
   project/analysis.cpp
   project/include_graph.cpp
+  project/rehearsal.cpp
   project/selection.cpp
   project/settings_file.cpp
   project/shared_heads.cpp

@@ -58,13 +58,13 @@ std::optional<Facts> Results::load(const std::string& key) {
   return std::move(entry.facts);
 }
 
-std::optional<UnitFacts> Results::find(const Unit& unit, Purpose purpose) {
+SharedFacts Results::find(const Unit& unit, Purpose purpose) {
   // The fuller facts will do, unless they have errors that the other reading would not meet.
-  if (auto whole =
-          purpose == Purpose::context && unit.is_cuda() ? find(unit, Purpose::findings) : std::nullopt;
+  if (auto whole = purpose == Purpose::context && unit.is_cuda() ? find(unit, Purpose::findings) : nullptr;
       whole && whole->status == Status::ok)
     return whole;
-  return load<UnitFacts>(key_of(unit, purpose));
+  std::optional<UnitFacts> facts = load<UnitFacts>(key_of(unit, purpose));
+  return facts ? std::make_shared<UnitFacts>(std::move(*facts)) : nullptr;
 }
 
 Results::Outdated Results::find_outdated(const Unit& unit) {
@@ -73,7 +73,7 @@ Results::Outdated Results::find_outdated(const Unit& unit) {
   auto entry = unpack<Entry<UnitFacts>>(stored->content);
   const bool had_no_surprise = entry.facts.status == Status::ok || entry.facts.hints.lacked_a_header;
   return {had_no_surprise && files_.agrees_with(without(unit.file, std::move(entry.inputs))),
-          std::move(entry.facts.hints)};
+          entry.facts.hints, std::make_shared<UnitFacts>(std::move(entry.facts))};
 }
 
 std::vector<std::string> Results::store_shared(const Trace& trace) {

@@ -21,12 +21,13 @@ class Results {
   Results(const DiskCache& cache, Snapshot& files, const Settings& settings)
       : cache_(cache), files_(files), settings_(settings) {}
 
-  std::optional<UnitFacts> find(const Unit& unit, Purpose purpose);
+  SharedFacts find(const Unit& unit, Purpose purpose);
   /// What an outdated result tells about the next reading.
   struct Outdated {
     /// The unit was read in full or lacked a header, and nothing but its own file has changed since.
     bool is_being_edited = false;
     Hints hints;
+    SharedFacts facts;
   };
   Outdated find_outdated(const Unit& unit);
   void store(const Unit& unit, Purpose purpose, const UnitFacts& facts, const Trace& trace);

@@ -26,12 +26,14 @@ struct Idiom {
   Position begin;
   Position end;
   unsigned step = 0;
+  bool operator==(const Idiom&) const = default;
 };
 
 /// A macro of the project that the settings could name.
 struct CheckMacro {
   std::string name;
   bool takes_status = false;
+  bool operator==(const CheckMacro&) const = default;
 };
 
 struct FixFile {
@@ -40,6 +42,7 @@ struct FixFile {
   bool can_include = false;
   /// Includes it. Empty if the file does so already.
   Insertion include;
+  bool operator==(const FixFile&) const = default;
 };
 
 /// The text that makes room for a new statement after an existing one.
@@ -49,6 +52,7 @@ struct Opening {
   /// What goes before the new statement, and what after it.
   Insertion before;
   std::string after;
+  bool operator==(const Opening&) const = default;
 };
 
 /// Where the check of one launch or wait goes.
@@ -69,6 +73,7 @@ struct FixPlace {
   /// The run of `FixFacts::macros` that are defined by here.
   unsigned first_macro = 0;
   unsigned macros = 0;
+  bool operator==(const FixPlace&) const = default;
 };
 
 struct FixFacts {
@@ -76,6 +81,7 @@ struct FixFacts {
   std::vector<Idiom> idioms;
   /// In the order of their definition.
   std::vector<CheckMacro> macros;
+  bool operator==(const FixFacts&) const = default;
 };
 
 }  // namespace watchdog::lint

@@ -13,6 +13,7 @@ target_sources(
           judge.cpp
           lower.cpp
           mentions.cpp
+          outline.cpp
           paths.cpp
           program.cpp
           relevance.cpp

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+
 #include <span>
 #include <vector>
 
@@ -16,7 +16,7 @@ namespace watchdog::lint {
 /// The units of a project, and what is known of each so far. The three spans run in parallel.
 struct ProjectFacts {
   std::span<const Unit> units;
-  std::span<const std::optional<UnitFacts>> facts;
+  std::span<const SharedFacts> facts;
   /// Nonzero for the units whose findings the user asked for.
   std::span<const char> requested;
 };

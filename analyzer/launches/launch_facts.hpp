@@ -27,6 +27,7 @@ struct Callee {
   int definition = none;
   bool takes_status = false;
   bool has_c_linkage = false;
+  bool operator==(const Callee&) const = default;
 };
 
 struct FunctionFacts {
@@ -54,6 +55,7 @@ struct FunctionFacts {
   /// act the same too.
   unsigned steps_from = 0;
   unsigned acts_as = 0;
+  bool operator==(const FunctionFacts&) const = default;
 };
 
 /// A launch or a wait in the project's own code.
@@ -61,12 +63,14 @@ struct SiteFacts {
   /// The kernel, or the API function.
   std::string name;
   FixPlace fix;
+  bool operator==(const SiteFacts&) const = default;
 };
 
 /// A function is handed to code that is out of sight, which may call it from anywhere.
 struct Escape {
   int callee = none;
   Position at;
+  bool operator==(const Escape&) const = default;
 };
 
 struct LaunchFacts {
@@ -76,6 +80,7 @@ struct LaunchFacts {
   std::vector<SiteFacts> sites;
   std::vector<Escape> escapes;
   FixFacts fix;
+  bool operator==(const LaunchFacts&) const = default;
 };
 
 }  // namespace watchdog::lint

@@ -13,6 +13,8 @@ namespace {
 
 using llvm::StringRef;
 
+constexpr llvm::StringLiteral byte_order_mark = "\xEF\xBB\xBF";
+
 std::uint64_t shift_in(std::uint64_t letters, unsigned char letter) { return (letters << 8U) | letter; }
 
 /// Whether `text` starts with arguments and then a semicolon, which no definition does.
@@ -74,11 +76,20 @@ Sequel sequel_of(Tokens after_name, bool is_operator) {
   return may_lead_to_body ? Sequel::body : Sequel::other;
 }
 
-}  // namespace
+bool is_letter(char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); }
 
-bool has_word(StringRef text, StringRef word) {
-  return text.contains(word) && std::ranges::contains(tokenize(text), word, &Token::text);
+bool is_among_tokens(StringRef word, StringRef text) {
+  const auto stands_alone = [&](std::size_t at) {
+    const StringRef after = text.substr(at + word.size());
+    return (at == 0 || !is_letter(text[at - 1])) && (after.empty() || !is_letter(after.front()));
+  };
+  text.consume_front(byte_order_mark);
+  std::size_t at = text.find(word);
+  while (at != StringRef::npos && !stands_alone(at)) at = text.find(word, at + 1);
+  return at != StringRef::npos && std::ranges::contains(tokenize(text), word, &Token::text);
 }
+
+}  // namespace
 
 bool surely_defines_main(StringRef text) {
   if (!text.contains("main")) return false;
@@ -115,7 +126,6 @@ std::size_t Mentions::slot_of(std::uint64_t letters) const {
 }
 
 bool Mentions::may_answer_at(StringRef text, std::size_t start) const {
-  const auto is_letter = [](char c) { return clang::isAsciiIdentifierContinue(c) || !clang::isASCII(c); };
   if (start > 0 && is_letter(text[start - 1])) return false;
   const StringRef word = text.substr(start).take_while(is_letter);
   return words_.uses.contains(word) ||
@@ -123,7 +133,7 @@ bool Mentions::may_answer_at(StringRef text, std::size_t start) const {
 }
 
 bool Mentions::may_answer(StringRef text) const {
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(byte_order_mark);
   std::uint64_t letters = 0;
   for (std::size_t end = 1; end <= text.size(); ++end) {
     letters = shift_in(letters, text[end - 1]);
@@ -150,20 +160,32 @@ Answers Mentions::find_in(StringRef text) const {
   return answers;
 }
 
-void MentionIndex::search(Words words, llvm::ArrayRef<StringRef> files, Snapshot& texts) {
+void MentionIndex::search(Words words, llvm::ArrayRef<StringRef> files) {
   for (const auto list : {&Words::definitions, &Words::uses}) {
     for (const StringRef word : (searched_.*list).keys()) (words.*list).erase(word);
     (searched_.*list).insert_range((words.*list).keys());
   }
-  if (words.definitions.empty() && words.uses.empty()) return;
   for (const StringRef file : files) answers_.try_emplace(file);
+  if (words.definitions.empty() && words.uses.empty()) return;
   const Mentions mentions(std::move(words));
-  llvm::parallelForEach(files, [&](StringRef file) {
-    Answers found = mentions.find_in(texts.text(file));
+  llvm::parallelForEach(llvm::to_vector_of<StringRef>(answers_.keys()), [&](StringRef file) {
+    Answers found = mentions.find_in(texts_.text(file));
     Answers& known = answers_.find(file)->second;
     known.defined.merge(found.defined);
     known.used.merge(found.used);
   });
+}
+
+bool MentionIndex::has_word(StringRef file, StringRef word) {
+  const auto [known, added] = has_word_[word].try_emplace(file);
+  if (added) known->second = is_among_tokens(word, texts_.text(file));
+  return known->second;
+}
+
+bool MentionIndex::has_main(StringRef file) {
+  const auto [known, added] = has_main_.try_emplace(file);
+  if (added) known->second = surely_defines_main(texts_.text(file));
+  return known->second;
 }
 
 }  // namespace watchdog::lint

@@ -20,9 +20,6 @@ struct Answers {
 
 // A null character must follow each `text` here.
 
-/// Whether the word is there, outside comments and strings.
-bool has_word(llvm::StringRef text, llvm::StringRef word);
-
 /// Whether the text defines the program's `main`, whatever the flags.
 bool surely_defines_main(llvm::StringRef text);
 
@@ -55,13 +52,24 @@ class Mentions {
 /// What a run has found in the project's files, so that they are searched for each word once.
 class MentionIndex {
  public:
-  /// Adds the words that are new. `files` may have none that the first call lacked.
-  void search(Words words, llvm::ArrayRef<llvm::StringRef> files, Snapshot& texts);
+  explicit MentionIndex(Snapshot& texts) : texts_(texts) {}
+
+  /// Searches the files of the first call for the words that are new. No later call may have other `files`.
+  void search(Words words, llvm::ArrayRef<llvm::StringRef> files);
   const Answers& in(llvm::StringRef file) { return answers_[file]; }
 
+  /// Whether the word is there, outside comments and strings.
+  bool has_word(llvm::StringRef file, llvm::StringRef word);
+
+  bool has_main(llvm::StringRef file);
+
  private:
+  Snapshot& texts_;
   Words searched_;
   llvm::StringMap<Answers> answers_;
+  /// By word, then by file.
+  llvm::StringMap<llvm::StringMap<bool>> has_word_;
+  llvm::StringMap<bool> has_main_;
 };
 
 }  // namespace watchdog::lint

@@ -8,9 +8,6 @@
 namespace watchdog::lint {
 namespace {
 
-/// Two programs may each have a class of one name; then they declare it in different files.
-std::string virtual_key(const Callee& callee) { return callee.key + callee.declared_in; }
-
 /// CMake puts the objects of a target in CMakeFiles/<target>.dir.
 llvm::StringRef target_of(const Unit& unit) {
   const auto [target, object] = llvm::StringRef(unit.output).rsplit(".dir/");
@@ -26,13 +23,18 @@ Program::Program(const ProjectFacts& project)
     resolved_.emplace_back(facts ? facts->launches.callees.size() : 0);
     if (facts) units_of_.resize(size() + facts->launches.functions.size(), unit);
   }
+  llvm::DenseMap<std::tuple<llvm::StringRef, unsigned, unsigned, llvm::StringRef>, unsigned> by_origin(
+      size());
   for (FunctionId id = 0; id < size(); ++id) {
     const FunctionFacts& facts = function(id);
     steps_.push_back(&function(beside(id, facts.steps_from)).steps);
-    Twins& twins = twins_[{locate(id, facts.at), identity(id).name}];
+    const auto [origin, is_new] = by_origin.try_emplace(
+        {facts_of(id).files[facts.at.file], facts.at.line, facts.at.column, identity(id).name},
+        twins_.size());
+    Twins& twins = is_new ? twins_.emplace_back() : twins_[origin->second];
     twins.members.push_back(id);
     twins.is_instantiated |= !facts.is_pattern;
-    twins_of_.push_back(&twins);
+    twins_of_.push_back(origin->second);
     if (facts.is_main) has_main_[unit_of(id)] = true;
     if (facts.exported) exported_[identity(id).key].push_back(id);
     if (!facts.is_virtual || facts.is_pattern) continue;
@@ -49,7 +51,7 @@ void Program::link(std::size_t unit) {
   for (const auto& [index, caller] : llvm::enumerate(facts.functions)) {
     const FunctionId id = first_of_[unit] + static_cast<FunctionId>(index);
     // A template's instantiations say better than the template what follows a call.
-    if (caller.is_pattern && twins_of_[id]->is_instantiated) continue;
+    if (caller.is_pattern && twins_of(id).is_instantiated) continue;
     for (const auto& [at, step] : llvm::enumerate(steps(id)))
       for (const int callee : step.callees)
         for (const FunctionId target :
@@ -65,10 +67,10 @@ void Program::link(std::size_t unit) {
   }
 }
 
-const std::vector<FunctionId>& Program::resolve(std::size_t unit, int index, bool is_virtual) {
-  std::optional<std::vector<FunctionId>>& known = resolved_[unit][index][is_virtual ? 1 : 0];
+llvm::ArrayRef<FunctionId> Program::resolve(std::size_t unit, int index, bool is_virtual) {
+  std::optional<FunctionIds>& known = resolved_[unit][index][is_virtual ? 1 : 0];
   if (known) return *known;
-  std::vector<FunctionId>& targets = known.emplace();
+  FunctionIds& targets = known.emplace();
   const Callee& callee = project_.facts[unit]->launches.callees[index];
   if (is_virtual) {
     for (const auto& [key, copies] : overriders_[virtual_key(callee)])
@@ -83,21 +85,24 @@ const std::vector<FunctionId>& Program::resolve(std::size_t unit, int index, boo
 
 // Among definitions of one name, those most likely to be linked with the unit. If that leaves several,
 // any of them may be the one.
-std::vector<FunctionId> Program::nearest(std::size_t unit, const Callee& callee,
-                                         std::vector<FunctionId> candidates) const {
-  std::erase_if(candidates, [&](FunctionId id) {
-    return unit_of(id) != unit && has_main_[unit] && has_main_[unit_of(id)];
-  });
+FunctionIds Program::nearest(std::size_t unit, const Callee& callee,
+                             llvm::ArrayRef<FunctionId> definitions) const {
+  const auto is_own = [&](FunctionId id) { return unit_of(id) == unit; };
+  FunctionIds candidates = llvm::filter_to_vector<2>(definitions, is_own);
+  if (candidates.empty())
+    candidates = llvm::filter_to_vector<2>(
+        definitions, [&](FunctionId id) { return !has_main_[unit] || !has_main_[unit_of(id)]; });
   if (candidates.size() < 2) return candidates;
   const Unit& from = project_.units[unit];
+  const llvm::StringRef target = target_of(from);
   const auto closeness = [&](FunctionId id) {
     const Unit& to = project_.units[unit_of(id)];
-    return std::tuple(unit_of(id) == unit, !target_of(from).empty() && target_of(from) == target_of(to),
+    return std::tuple(!target.empty() && target == target_of(to),
                       identity(id).declared_in == callee.declared_in, shared_folders(from.file, to.file));
   };
   const auto scores = llvm::map_to_vector(candidates, closeness);
   const auto best = std::ranges::max(scores);
-  std::vector<FunctionId> closest;
+  FunctionIds closest;
   for (const auto& [id, score] : llvm::zip(candidates, scores))
     if (score == best) closest.push_back(id);
   return closest;
@@ -107,10 +112,9 @@ Location Program::locate(FunctionId id, Position position) const {
   return {facts_of(id).files[position.file], position.line, position.column};
 }
 
-const std::vector<FunctionId>& Program::targets(Place call) {
-  static const std::vector<FunctionId> unknown;
+llvm::ArrayRef<FunctionId> Program::targets(Place call) {
   const Step& at = step(call);
-  if (at.dispatch == Dispatch::indirect) return unknown;
+  if (at.dispatch == Dispatch::indirect) return {};
   const bool is_virtual = at.dispatch == Dispatch::virtual_call;
   if (const Callee& named = callee(call); !named.key.empty() && (is_virtual || named.definition == none))
     questions_.definitions[named.word].insert({unit_of(call.function), &named, is_virtual});
@@ -119,7 +123,7 @@ const std::vector<FunctionId>& Program::targets(Place call) {
 
 FunctionId Program::stand_in(FunctionId id) const {
   if (!is_idle(id)) return id;
-  return *llvm::find_if(twins_of_[id]->members, [&](FunctionId twin) {
+  return *llvm::find_if(twins_of(id).members, [&](FunctionId twin) {
     return is_idle(twin) && function(twin).exported == function(id).exported &&
            function(twin).outputs == function(id).outputs;
   });
@@ -139,7 +143,7 @@ const Callers& Program::callers(FunctionId id) {
         {unit_of(id), &identity(id), facts.is_virtual, shares_callers ? file : ""});
   }
   if (!shares_callers) return callers;
-  for (const FunctionId twin : twins_of_[id]->members) {
+  for (const FunctionId twin : twins_of(id).members) {
     if (twin == id) continue;
     const Callers& others = own_callers_[twin];
     llvm::append_range(callers.calls, others.calls);

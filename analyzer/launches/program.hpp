@@ -1,7 +1,7 @@
 // Links the functions of the parsed units, as a linker would that does not know which units form a program.
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/DenseMap.h>
 
 #include <array>
 #include <map>
@@ -15,6 +15,7 @@ namespace watchdog::lint {
 
 /// A function among those of all units.
 using FunctionId = unsigned;
+using FunctionIds = llvm::SmallVector<FunctionId, 2>;
 
 struct Place {
   FunctionId function = 0;
@@ -23,7 +24,7 @@ struct Place {
 };
 
 struct Callers {
-  std::vector<Place> calls;
+  llvm::SmallVector<Place, 2> calls;
   /// Where the function is handed to code that is out of sight.
   std::optional<Location> escape;
   /// Whether anything but the function itself calls it.
@@ -56,7 +57,7 @@ class Program {
   FunctionId stand_in(FunctionId id) const;
 
   /// The bodies one of which a call runs. Empty if they are out of sight.
-  const std::vector<FunctionId>& targets(Place call);
+  llvm::ArrayRef<FunctionId> targets(Place call);
   const Callers& callers(FunctionId id);
 
   const Questions& questions() const { return questions_; }
@@ -64,29 +65,33 @@ class Program {
  private:
   /// All copies and instantiations of a function, in any unit.
   struct Twins {
-    std::vector<FunctionId> members;
+    FunctionIds members;
     bool is_instantiated = false;
   };
+  /// Two programs may each have a class of one name; then they declare it in different files.
+  using VirtualKey = std::pair<llvm::StringRef, llvm::StringRef>;
+  static VirtualKey virtual_key(const Callee& callee) { return {callee.key, callee.declared_in}; }
+
+  const Twins& twins_of(FunctionId id) const { return twins_[twins_of_[id]]; }
   bool is_idle(FunctionId id) const { return !own_callers_[id].any_other && !own_callers_[id].escape; }
 
   int callee_index(Place call) const { return function(call.function).callees[step(call).callees.front()]; }
   void link(std::size_t unit);
-  const std::vector<FunctionId>& resolve(std::size_t unit, int callee, bool is_virtual);
-  std::vector<FunctionId> nearest(std::size_t unit, const Callee& callee,
-                                  std::vector<FunctionId> candidates) const;
+  llvm::ArrayRef<FunctionId> resolve(std::size_t unit, int callee, bool is_virtual);
+  FunctionIds nearest(std::size_t unit, const Callee& callee, llvm::ArrayRef<FunctionId> definitions) const;
 
   const ProjectFacts& project_;
   std::vector<std::size_t> units_of_;
   std::vector<FunctionId> first_of_;
   std::vector<const std::vector<Step>*> steps_;
   std::vector<bool> has_main_;
-  llvm::StringMap<std::vector<FunctionId>> exported_;
+  llvm::DenseMap<llvm::StringRef, FunctionIds> exported_;
   /// For each virtual function: its definitions and those of its overriders, by their own keys.
-  llvm::StringMap<std::map<std::string, std::vector<FunctionId>>> overriders_;
-  std::map<std::pair<Location, std::string>, Twins> twins_;
-  std::vector<const Twins*> twins_of_;
+  llvm::DenseMap<VirtualKey, std::map<VirtualKey, FunctionIds>> overriders_;
+  std::vector<Twins> twins_;
+  std::vector<unsigned> twins_of_;
   /// By unit and callee, for a plain call and for a virtual one.
-  std::vector<std::vector<std::array<std::optional<std::vector<FunctionId>>, 2>>> resolved_;
+  std::vector<std::vector<std::array<std::optional<FunctionIds>, 2>>> resolved_;
   std::vector<Callers> own_callers_;
   std::map<FunctionId, Callers> all_callers_;
   Questions questions_;

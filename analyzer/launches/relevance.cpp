@@ -23,8 +23,8 @@ const std::set<Question>& about(StringRef word, const QuestionsByWord& questions
 /// Weighs the words in a unit's text against the questions that they may answer.
 class Weigher {
  public:
-  Weigher(const ProjectFacts& project, const Program& program, IncludeGraph& includes)
-      : project_(project), program_(program), includes_(includes) {}
+  Weigher(const ProjectFacts& project, const Program& program, IncludeGraph& includes, MentionIndex& mentions)
+      : project_(project), program_(program), includes_(includes), mentions_(mentions) {}
 
   void add_definition(const Unit& unit, const std::string& file, const Question& question,
                       Relevance& relevance) {
@@ -54,25 +54,19 @@ class Weigher {
   bool can_name(const Unit& unit, const Callee& function) {
     if (unit.language == Language::c && !function.has_c_linkage) return false;
     return function.owner.empty() || llvm::any_of(includes_.files_of(unit), [&](const std::string& file) {
-             const auto [known, added] = has_word_.try_emplace({file, function.owner});
-             if (added) known->second = has_word(includes_.text(file), function.owner);
-             return known->second;
+             return mentions_.has_word(file, function.owner);
            });
   }
 
   /// A program has one `main`.
   bool is_apart(const Unit& unit, std::size_t asker) {
-    if (!program_.has_main(asker)) return false;
-    const auto [known, added] = has_main_.try_emplace(unit.file);
-    if (added) known->second = surely_defines_main(includes_.text(unit.file));
-    return known->second;
+    return program_.has_main(asker) && mentions_.has_main(unit.file);
   }
 
   const ProjectFacts& project_;
   const Program& program_;
   IncludeGraph& includes_;
-  llvm::DenseMap<std::pair<StringRef, StringRef>, bool> has_word_;
-  llvm::StringMap<bool> has_main_;
+  MentionIndex& mentions_;
 };
 
 }  // namespace
@@ -94,14 +88,14 @@ RelevantUnits find_relevant_units(const ProjectFacts& project, const Program& pr
     files.insert_range(includes.files_of(unit));
   }
   const Questions& questions = program.questions();
-  Weigher weigher(project, program, includes);
+  Weigher weigher(project, program, includes, mentions);
   Words words;
   words.uses.insert_range(questions.uses.keys());
   for (const auto& [word, askers] : questions.definitions) {
     if (!llvm::all_of(askers, [&](const Question& question) { return weigher.is_from_the_system(question); }))
       words.definitions.insert(word);
   }
-  mentions.search(std::move(words), files.getArrayRef(), includes.snapshot());
+  mentions.search(std::move(words), files.getArrayRef());
 
   const llvm::StringMap<std::size_t> sources = sources_with_sites(project);
   RelevantUnits units;

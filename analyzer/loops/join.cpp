@@ -19,8 +19,7 @@ void merge_loop_facts(std::vector<LoopFact>& facts) {
   facts.erase(std::ranges::unique(facts, {}, place).begin(), facts.end());
 }
 
-void join_loops(std::span<const std::optional<UnitFacts>> units, std::span<const char> requested,
-                Verdicts& verdicts) {
+void join_loops(std::span<const SharedFacts> units, std::span<const char> requested, Verdicts& verdicts) {
   std::vector<LoopFact> facts;
   for (std::size_t index = 0; index < units.size(); ++index) {
     if (requested[index] && units[index])

@@ -8,8 +8,7 @@
 namespace watchdog::lint {
 
 /// Adds one verdict for each loop of the requested units, however many files and instantiations judged it.
-void join_loops(std::span<const std::optional<UnitFacts>> units, std::span<const char> requested,
-                Verdicts& verdicts);
+void join_loops(std::span<const SharedFacts> units, std::span<const char> requested, Verdicts& verdicts);
 
 /// Leaves one fact for each site: among those with the strongest evidence, the worst.
 void merge_loop_facts(std::vector<LoopFact>& facts);

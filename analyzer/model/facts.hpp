@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,5 +58,8 @@ struct UnitFacts {
 
   bool has_read(const std::string& file) const { return std::ranges::binary_search(own_files, file); }
 };
+
+/// Null for a unit that has not been read.
+using SharedFacts = std::shared_ptr<const UnitFacts>;
 
 }  // namespace watchdog::lint

@@ -11,6 +11,7 @@ struct Toolkit {
   std::string include_dir;
   unsigned major = 0;
   unsigned minor = 0;
+  bool operator==(const Toolkit&) const = default;
 };
 
 /// A translation unit, with its compile command reduced to what affects parsing. Paths are absolute.
@@ -35,6 +36,7 @@ struct Unit {
   /// Why the command could not be understood. Such a unit fails without being parsed.
   std::string error;
 
+  bool operator==(const Unit&) const = default;
   bool is_cuda() const { return language == Language::nvcc_cuda || language == Language::clang_cuda; }
 };
 

@@ -21,6 +21,8 @@ class PchWriter : public clang::PCHGenerator {
   std::string write(clang::ASTContext& ast) {
     // Each parse would load all of these, to look for calls across execution spaces.
     compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+    // And these, to warn of the unused.
+    compiler.getSema().UnusedFileScopedDecls = {};
     PCHGenerator::HandleTranslationUnit(ast);
     return hasEmittedPCH() ? std::string(getPCH().begin(), getPCH().end()) : "";
   }

@@ -14,6 +14,7 @@
 #include "loops/join.hpp"
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
+#include "project/rehearsal.hpp"
 #include "project/settings_file.hpp"
 #include "report/suppressions.hpp"
 
@@ -48,10 +49,13 @@ class Analysis {
 
   Report run() {
     read_requested();
+    const std::optional<Rehearsal> rehearsal = std::exchange(rehearsal_, std::nullopt);
     LaunchVerdicts launches;
+    if (rehearsal) launches.others.unread = rehearsal->foreseen(project());
     do {
+      if (rehearsal) rehearsal->supply(launches.others.unread, facts_);
       read(launches.others.unread, Purpose::context);
-      launches = judge_launches(project(), settings_, includes_, mentions_);
+      launches = judge(project());
     } while (!launches.others.unread.empty());
 
     Verdicts& verdicts = launches.verdicts;
@@ -115,6 +119,22 @@ class Analysis {
     reader_.read(std::move(units), purpose, selection_.units, facts_);
   }
 
+  LaunchVerdicts judge(const ProjectFacts& facts) {
+    return judge_launches(facts, settings_, includes_, mentions_);
+  }
+
+  void read_roots(const std::vector<std::size_t>& roots) {
+    const auto rehearse = [&](std::span<const SharedFacts> earlier, llvm::function_ref<bool()> is_late) {
+      // After a first run, the other units are at hand.
+      if (!selection_.included.empty() || std::ranges::contains(requested_, 1)) return;
+      std::vector<char> requested(facts_.size());
+      for (const std::size_t index : roots) requested[index] = 1;
+      rehearsal_.emplace(ProjectFacts{selection_.units, earlier, requested},
+                         std::bind_front(&Analysis::judge, this), reader_.results(), is_late);
+    };
+    reader_.read(roots, Purpose::findings, selection_.units, facts_, rehearse);
+  }
+
   bool has_read(std::size_t index, const std::string& file) const {
     return facts_[index] && facts_[index]->has_read(file);
   }
@@ -129,7 +149,7 @@ class Analysis {
       files_.try_emplace(unit.file, unit.file);
       return true;
     });
-    read(roots);
+    read_roots(roots);
     set_aside_fragments(roots);
 
     std::set<std::size_t> includers;
@@ -174,7 +194,7 @@ class Analysis {
     std::erase_if(whole, is_flawed);
     std::erase_if(roots, [&](std::size_t index) {
       if (!is_fragment(index) || !report_through(selection_.units[index].file, whole)) return false;
-      facts_[index] = UnitFacts{};
+      facts_[index] = std::make_shared<UnitFacts>();
       return true;
     });
   }
@@ -236,9 +256,10 @@ class Analysis {
   IncludeGraph includes_;
   Selection selection_;
   UnitReader reader_;
-  std::vector<std::optional<UnitFacts>> facts_;
+  std::vector<SharedFacts> facts_;
   std::vector<char> requested_;
-  MentionIndex mentions_;
+  MentionIndex mentions_{snapshot_};
+  std::optional<Rehearsal> rehearsal_;
   /// The files whose findings were asked for.
   std::set<std::string> shown_;
   std::map<std::string, FileReport> files_;

@@ -5,7 +5,6 @@
 
 #include <llvm/Support/Path.h>
 
-#include "cache/members.hpp"
 #include "model/paths.hpp"
 
 namespace watchdog::lint {
@@ -37,9 +36,11 @@ const std::string& IncludeGraph::find(llvm::StringRef directory, llvm::StringRef
 }
 
 const IncludeGraph::Reach& IncludeGraph::reach_of(const Unit& unit) {
-  const auto [entry, added] = reaches_.try_emplace(pack(unit));
-  Reach& reach = entry->second;
-  if (!added) return reach;
+  auto& of_file = reaches_[unit.file];
+  for (const auto& [other, known] : of_file) {
+    if (other == unit) return known;
+  }
+  Reach& reach = of_file.emplace_front(unit, Reach{}).second;
   std::vector<std::string>& files = reach.files = {unit.file};
   llvm::StringSet<> seen{unit.file};
   const auto follow = [&](llvm::StringRef name, llvm::StringRef beside) {

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <forward_list>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,8 @@ class IncludeGraph {
   Snapshot& files_;
   llvm::StringMap<std::vector<Include>> includes_;
   llvm::StringMap<std::string> real_paths_;
-  llvm::StringMap<Reach> reaches_;
+  /// By the units' files.
+  llvm::StringMap<std::forward_list<std::pair<Unit, Reach>>> reaches_;
 };
 
 }  // namespace watchdog::lint

@@ -71,7 +71,7 @@ UnitReader::Task UnitReader::plan(const Unit& unit, Purpose purpose, const Resul
 }
 
 void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
-                      std::span<std::optional<UnitFacts>> facts) {
+                      std::span<SharedFacts> facts, Meanwhile meanwhile) {
   llvm::sort(wanted);
   wanted.erase(llvm::unique(wanted), wanted.end());
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(resources_.jobs));
@@ -79,7 +79,7 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
     if (!facts[index]) pool.async([&, index] { facts[index] = results_.find(units[index], purpose); });
   }
   pool.wait();
-  std::erase_if(wanted, [&](std::size_t index) { return facts[index].has_value(); });
+  std::erase_if(wanted, [&](std::size_t index) { return facts[index] != nullptr; });
 
   if (wanted.empty()) return;
   if (const auto answers = needed_ == 0 ? result_cache_.read(answers_key) : std::nullopt)
@@ -99,8 +99,10 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   Heads heads(preamble_cache_, files_, pool);
   std::map<std::size_t, Task> tasks;
   std::vector<PlannedUnit> expected;
+  std::vector<SharedFacts> earlier(std::from_range, facts);
   for (const std::size_t index : wanted) {
     const Results::Outdated last = is_an_edit ? results_.find_outdated(units[index]) : Results::Outdated{};
+    earlier[index] = last.facts;
     auto head = shared.extract(&units[index]);
     Task task =
         plan(units[index], purpose, last, head ? std::optional(std::move(head.mapped())) : std::nullopt);
@@ -127,15 +129,19 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
-      facts[index] = read_unit(units[index], tasks.at(index).reading, trace);
+      facts[index] = std::make_shared<UnitFacts>(read_unit(units[index], tasks.at(index).reading, trace));
       results_.store(units[index], purpose, *facts[index], trace);
       const std::scoped_lock lock(mutex);
-      if (resources_.progress) resources_.progress(++done_, needed_);
+      ++done_;
+      if (resources_.progress) resources_.progress(done_, needed_);
     });
   }
   // The units that stay unread will be searched for callers and checks, and this thread has nothing else to
   // do.
   for (const Unit* unit : unread) includes_.reach_of(*unit);
+  if (meanwhile && wanted.size() < pool.getMaxConcurrency() &&
+      llvm::all_of(wanted, [&](std::size_t index) { return earlier[index] != nullptr; }))
+    meanwhile(earlier, [&] { return done_ == needed_; });
   pool.wait();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <optional>
 #include <span>
@@ -30,9 +31,13 @@ class UnitReader {
   UnitReader(const Settings& settings, const Resources& resources, Snapshot& files, IncludeGraph& includes);
   ~UnitReader();
 
+  /// Something to do while a few edited units are parsed. It gets the facts, with what those units had
+  /// before, and a way to ask whether the parses are done.
+  using Meanwhile = llvm::function_ref<void(std::span<const SharedFacts>, llvm::function_ref<bool()>)>;
+
   /// Fills in those of `facts` that `wanted` names and that are still empty.
   void read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
-            std::span<std::optional<UnitFacts>> facts);
+            std::span<SharedFacts> facts, Meanwhile meanwhile = {});
 
   Results& results() { return results_; }
 
@@ -48,7 +53,7 @@ class UnitReader {
   DiskCache preamble_cache_;
   Results results_;
   Preambles preambles_;
-  std::size_t done_ = 0;
+  std::atomic<std::size_t> done_ = 0;
   std::size_t needed_ = 0;
 };
 
