@@ -24,7 +24,8 @@ WATCHDOG_MEMBERS(Site, location, kind, verdict, reason)
 WATCHDOG_MEMBERS(LoopFact, evidence, site, finding)
 WATCHDOG_MEMBERS(KernelFacts, fingerprint, loops)
 WATCHDOG_MEMBERS(Problem, location, message, remedy)
-WATCHDOG_MEMBERS(Hints, had_host_pass, had_legacy_prelude, lacked_a_header, sufficient_head)
+WATCHDOG_MEMBERS(Hints, had_host_pass, had_legacy_prelude, lacked_a_header, followed_an_edit, shared_head,
+                 header_bytes)
 WATCHDOG_MEMBERS(UnitFacts, status, problems, own_files, loops, launches, hints)
 
 WATCHDOG_MEMBERS(FileReport, file, status, problems)

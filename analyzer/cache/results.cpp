@@ -73,7 +73,7 @@ Results::Outdated Results::find_outdated(const Unit& unit) {
   auto entry = unpack<Entry<UnitFacts>>(stored->content);
   const bool had_no_surprise = entry.facts.status == Status::ok || entry.facts.hints.lacked_a_header;
   return {had_no_surprise && files_.agrees_with(without(unit.file, std::move(entry.inputs))),
-          entry.facts.hints, std::make_shared<UnitFacts>(std::move(entry.facts))};
+          std::make_shared<UnitFacts>(std::move(entry.facts))};
 }
 
 std::vector<std::string> Results::store_shared(const Trace& trace) {

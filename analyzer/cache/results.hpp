@@ -26,7 +26,7 @@ class Results {
   struct Outdated {
     /// The unit was read in full or lacked a header, and nothing but its own file has changed since.
     bool is_being_edited = false;
-    Hints hints;
+    /// Null if there is no such result.
     SharedFacts facts;
   };
   Outdated find_outdated(const Unit& unit);

@@ -107,12 +107,19 @@ bool FixPlanner::only_checks(FunctionId neighbour, const Idiom& idiom) {
 
   PathState state;
   state.status.add(is_given_status ? program_.step(start).target : last_error_slot);
-  Paths paths(program_, settings_);
-  const NodeId first = paths.explore({.place = start, .state = state, .is_after = is_given_status});
-  const Trail trail = Trails(program_, paths).from(first);
-  const auto call = std::ranges::find(trail.events, Event::Kind::calls, &Event::kind);
-  return known->second = trail.grade == Grade::used &&
-                         is_inside(call == trail.events.end() ? trail.end.place : call->place);
+  const auto is_past = [&](Place place) {
+    return place.step == exit_step || (program_.step(place).action != Action::nothing && !is_inside(place));
+  };
+  Paths paths(program_, settings_, is_past);
+  std::vector<NodeId> firsts{paths.explore({.place = start, .state = state, .is_after = is_given_status})};
+  // A branch in the idiom may lead past the step that reads the status.
+  for (Place place{start.function, 0}; place.step < program_.steps(start.function).size(); ++place.step)
+    for (const Edge& edge : program_.step(place).next)
+      if (const Place next{start.function, edge.to}; !is_given_status && !is_inside(place) && is_inside(next))
+        firsts.push_back(paths.explore({.place = next, .state = state}));
+  const Trails trails(program_, paths);
+  return known->second =
+             llvm::all_of(firsts, [&](NodeId first) { return trails.from(first).grade == Grade::used; });
 }
 
 /// Whether a step launches, waits or does other work, except on its way to report a failure.

@@ -51,6 +51,7 @@ Verdicts judge(const ProjectFacts& project, const Settings& settings, Program& p
   Paths paths(program, settings);
   for (const Copies& copies : sites.launches)
     for (const Place copy : copies) paths.explore_after(copy);
+  for (const Place wait : sites.waits) paths.explore_after(wait);
 
   Verdicts verdicts;
   FixPlanner fixes(program, settings);
@@ -68,7 +69,10 @@ Verdicts judge(const ProjectFacts& project, const Settings& settings, Program& p
     verdicts.sites.push_back(describe_site(program, worst, trail));
     if (trail.is_finding()) report(describe_launch(program, worst, trail), worst);
   }
-  for (const auto& [wait, launch, trail] : find_dropped_waits(program, paths, sites.waits))
+  // Most waits are checked, and seeing that takes no look at what comes before them.
+  std::set<Place> dropped(std::from_range, sites.waits);
+  std::erase_if(dropped, [&](Place wait) { return !trails.from(paths.explore_after(wait)).is_finding(); });
+  for (const auto& [wait, launch, trail] : find_dropped_waits(program, paths, dropped))
     report(describe_wait(program, wait, launch, trail), wait);
   return verdicts;
 }

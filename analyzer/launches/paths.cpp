@@ -63,6 +63,7 @@ void Paths::expand(NodeId id) {
   PathState state = at.state;
   if (at.is_after) return leave_step(id, state.is_lost() ? PathEnd::discarded : PathEnd::open, state);
   if (step.doomed) return end(id, PathEnd::aborted, state);
+  if (is_too_far_ && at.context == none && is_too_far_(at.place)) return end(id, PathEnd::unused, state);
   if (at.place.step == exit_step) return leave_function(id);
   if (step.debug_only && !state.debug_build) return leave_step(id, PathEnd::open, state);
   if (step.action == Action::call) return call(id);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <deque>
 #include <map>
@@ -30,7 +31,9 @@ using NodeId = unsigned;
 
 class Paths {
  public:
-  Paths(Program& program, const Settings& settings) : program_(program), settings_(settings) {}
+  /// A status is lost if it gets to a step of its first function that `is_too_far`.
+  Paths(Program& program, const Settings& settings, llvm::function_ref<bool(Place)> is_too_far = {})
+      : program_(program), settings_(settings), is_too_far_(is_too_far) {}
 
   /// Adds all paths from a node.
   NodeId explore(const PathNode& start);
@@ -80,6 +83,7 @@ class Paths {
 
   Program& program_;
   const Settings& settings_;
+  llvm::function_ref<bool(Place)> is_too_far_;
   std::deque<Entry> nodes_;
   llvm::DenseSet<Key, KeyInfo> ids_;
   NodeId expanded_ = 0;

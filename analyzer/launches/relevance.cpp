@@ -36,7 +36,8 @@ class Weigher {
   }
 
   void add_use(const Unit& unit, const Question& question, Relevance& relevance) {
-    const bool has_a_copy = llvm::is_contained(includes_.files_of(unit), question.copies_from);
+    const bool has_a_copy =
+        !question.copies_from.empty() && llvm::is_contained(includes_.files_of(unit), question.copies_from);
     if (!has_a_copy && !can_name(unit, *question.function)) return;
     const bool may_link = !is_apart(unit, question.asker);
     relevance.may_use |= may_link || has_a_copy;
@@ -53,9 +54,13 @@ class Weigher {
  private:
   bool can_name(const Unit& unit, const Callee& function) {
     if (unit.language == Language::c && !function.has_c_linkage) return false;
-    return function.owner.empty() || llvm::any_of(includes_.files_of(unit), [&](const std::string& file) {
-             return mentions_.has_word(file, function.owner);
-           });
+    if (function.owner.empty()) return true;
+    const auto [known, added] = sees_class_.try_emplace({&unit, function.owner});
+    if (added)
+      known->second = llvm::any_of(includes_.files_of(unit), [&](const std::string& file) {
+        return mentions_.has_word(file, function.owner);
+      });
+    return known->second;
   }
 
   /// A program has one `main`.
@@ -67,6 +72,7 @@ class Weigher {
   const Program& program_;
   IncludeGraph& includes_;
   MentionIndex& mentions_;
+  llvm::DenseMap<std::pair<const Unit*, StringRef>, bool> sees_class_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <numeric>
 #include <ranges>
 
 namespace watchdog::lint {
@@ -21,15 +22,35 @@ Grade grade_of(const PathNode& end) {
   return state.waited ? Grade::sync_only : Grade::unchecked;
 }
 
+/// The edges of the paths, reversed and kept in one array.
+class Predecessors {
+ public:
+  explicit Predecessors(const Paths& paths) : starts_(paths.size() + 1) {
+    for (NodeId id = 0; id < paths.size(); ++id)
+      for (const NodeId next : paths.next(id)) ++starts_[next];
+    std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
+    nodes_.resize(starts_.back());
+    for (NodeId id = 0; id < paths.size(); ++id)
+      for (const NodeId next : paths.next(id)) nodes_[--starts_[next]] = id;
+  }
+
+  llvm::ArrayRef<NodeId> of(NodeId id) const {
+    return llvm::ArrayRef(nodes_).slice(starts_[id], starts_[id + 1] - starts_[id]);
+  }
+
+ private:
+  std::vector<unsigned> starts_;
+  std::vector<NodeId> nodes_;
+};
+
 }  // namespace
 
 // Searches backwards from the ends, the worst first, so that each node is visited once.
 Trails::Trails(const Program& program, const Paths& paths)
     : program_(program), paths_(paths), labels_(paths.size()) {
-  std::vector<llvm::SmallVector<NodeId, 2>> before(paths.size());
+  const Predecessors before(paths);
   std::map<Grade, std::vector<NodeId>, std::greater<>> ends;
   for (NodeId id = 0; id < paths.size(); ++id) {
-    for (const NodeId next : paths.next(id)) before[next].push_back(id);
     if (paths.node(id).outcome != PathEnd::open) ends[grade_of(paths.node(id))].push_back(id);
   }
   std::vector<NodeId> order;
@@ -39,7 +60,7 @@ Trails::Trails(const Program& program, const Paths& paths)
     llvm::append_range(order, nodes);
     for (; done < order.size(); ++done) {
       const NodeId id = order[done];
-      for (const NodeId earlier : before[id]) {
+      for (const NodeId earlier : before.of(id)) {
         if (labels_[earlier].grade) continue;
         labels_[earlier] = {grade, labels_[id].distance + 1};
         order.push_back(earlier);

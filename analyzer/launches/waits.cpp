@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <set>
-
 #include "launches/simplify.hpp"
 
 namespace watchdog::lint {
@@ -60,14 +58,7 @@ std::vector<Place> checked_launches(Program& program, Paths& paths, const std::s
 
 }  // namespace
 
-std::vector<DroppedWait> find_dropped_waits(Program& program, Paths& paths, const std::vector<Place>& waits) {
-  if (waits.empty()) return {};
-  // Most waits are checked, and seeing that takes no look at what comes before them.
-  for (const Place wait : waits) paths.explore_after(wait);
-  std::set<Place> dropped(waits.begin(), waits.end());
-  std::erase_if(dropped, [&, trails = Trails(program, paths)](Place wait) {
-    return !trails.from(paths.explore_after(wait)).is_finding();
-  });
+std::vector<DroppedWait> find_dropped_waits(Program& program, Paths& paths, const std::set<Place>& dropped) {
   if (dropped.empty()) return {};
 
   std::vector<std::pair<Place, NodeId>> starts;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "launches/trails.hpp"
@@ -14,8 +15,8 @@ struct DroppedWait {
   Trail trail;
 };
 
-/// Those of the `waits` that are the first after a checked launch and lose its timeout, once for each
-/// location. After a launch that is not checked, the launch is what gets reported.
-std::vector<DroppedWait> find_dropped_waits(Program& program, Paths& paths, const std::vector<Place>& waits);
+/// Of the waits whose status is `dropped`, those that are the first after a checked launch and lose its
+/// timeout, once for each location. After a launch that is not checked, the launch is what gets reported.
+std::vector<DroppedWait> find_dropped_waits(Program& program, Paths& paths, const std::set<Place>& dropped);
 
 }  // namespace watchdog::lint

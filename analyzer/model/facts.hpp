@@ -43,8 +43,11 @@ struct Hints {
   bool had_host_pass = false;
   bool had_legacy_prelude = false;
   bool lacked_a_header = false;
-  /// The directives of its shared head, if that left little for a head of its own to save.
-  std::string sufficient_head;
+  bool followed_an_edit = false;
+  /// The directives of its shared head, if it had one.
+  std::string shared_head;
+  /// How much header text a pass had to parse, at most.
+  std::size_t header_bytes = 0;
 };
 
 struct UnitFacts {

@@ -59,11 +59,9 @@ std::optional<KernelFacts> HeldKernels::remember(std::vector<LoopFact> loops, co
   if (!context_) return std::nullopt;
   // Device code that calls a host function is wrong, but is judged all the same.
   llvm::SetVector<const clang::FunctionDecl*> reached(added.functions.begin(), added.functions.end());
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    if (!context_->has_body_of(*reached[next])) return std::nullopt;
-    if (!callees.is_library(*reached[next])) reached.insert_range(callees.outline(*reached[next]).callees);
-  }
-  if (!context_->detach(locations_in(loops))) return std::nullopt;
+  callees.add_callees(reached);
+  const auto is_covered = [&](const clang::FunctionDecl* each) { return context_->has_body_of(*each); };
+  if (!llvm::all_of(reached, is_covered) || !context_->detach(locations_in(loops))) return std::nullopt;
   return KernelFacts{context_->fingerprint(), std::move(loops)};
 }
 

@@ -179,6 +179,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
 
   if (!gets_its_turn(pass)) return {};
   facts.own_files.append_range(log.own_files);
+  facts.hints.header_bytes = std::max(facts.hints.header_bytes, log.header_bytes);
   facts.hints.lacked_a_header |= !log.missing_headers.empty();
   // What follows from a missing header says nothing new.
   for (const Problem& problem : log.missing_headers.empty() ? log.errors.problems : log.missing_headers) {
@@ -189,7 +190,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   if (job.kernels_to_keep) pass.results->store_kernels(unit, pass.arch, *job.kernels_to_keep, trace);
   job.outcome.took_shortcut |= pass.head.has_value();
   job.outcome.strayed_from_head = pass.head && !follows(pass.head->chain, log);
-  job.outcome.header_bytes = log.header_bytes;
+
   job.outcome.amendments = std::move(log.errors.amendments);
   job.outcome.wants_legacy = log.errors.wants_legacy;
   job.outcome.doubts_preamble = pass.shares_libraries() && (!job.finished || log.has_surprising_errors());

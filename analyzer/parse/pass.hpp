@@ -49,8 +49,6 @@ struct PassOutcome {
   bool took_shortcut = false;
   /// The unit did not reach the head's last header in the way that its text suggested.
   bool strayed_from_head = false;
-  /// The bytes of the headers that were in neither preamble nor head.
-  std::size_t header_bytes = 0;
 };
 
 /// Adds what the pass finds to `facts` and `thresholds`.

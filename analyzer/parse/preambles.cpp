@@ -266,9 +266,14 @@ std::vector<unsigned> Preambles::misread_files(Family& family, Built& built, con
     Built::Folder& folder = entry->second;
     if (added) {
       Trace looks(files_);
+      llvm::StringMap<FileKind> kinds;
+      const auto kind_of = [&](StringRef name) {
+        const auto [known, is_new] = kinds.try_emplace(name);
+        if (is_new) known->second = looks.status(path + "/" + name.str()).kind;
+        return known->second;
+      };
       const auto is_there = [&](StringRef name) {
-        return looks.status(path + "/" + name.split('/').first.str()).kind != FileKind::missing &&
-               looks.status(path + "/" + name.str()).kind == FileKind::file;
+        return kind_of(name.split('/').first) != FileKind::missing && kind_of(name) == FileKind::file;
       };
       const bool exists = looks.status(path).kind == FileKind::folder;
       for (const auto& [number, file] : llvm::enumerate(built.index.files)) {

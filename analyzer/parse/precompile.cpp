@@ -119,6 +119,8 @@ class Writer : public PchWriter {
     getDiagnostics().Reset();
     clang::ProcessWarningOptions(getDiagnostics(), compiler.getDiagnosticOpts(),
                                  compiler.getVirtualFileSystem());
+    // And it would try again to instantiate the functions that have no body to be had.
+    compiler.getSema().PendingInstantiations.clear();
     result_.bytes = write(ast);
   }
 

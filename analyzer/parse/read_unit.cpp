@@ -8,9 +8,6 @@
 namespace watchdog::lint {
 namespace {
 
-/// With no more header text than this left to parse, a head of its own would save an edited file little.
-constexpr std::size_t few_header_bytes = 64 << 10;
-
 UnitFacts failure(const Unit& unit, std::string message, std::string remedy = {}) {
   return {.status = Status::failed, .problems = {{{unit.file}, std::move(message), std::move(remedy)}}};
 }
@@ -32,7 +29,7 @@ class Attempt {
       : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
     next.starts_host_early = false;
     facts_.hints.had_legacy_prelude = method.legacy;
-    if (uses_head() && reading.head->is_shared) facts_.hints.sufficient_head = reading.head->directives;
+    if (uses_head() && reading.head->is_shared) facts_.hints.shared_head = reading.head->directives;
     if (method.starts_host_early)
       host_.emplace(trace.files(), [this](Trace& looks, const std::atomic<Turn>& turn) {
         return run(0, false, looks, &turn);
@@ -80,7 +77,7 @@ class Attempt {
 
   bool accept(const PassOutcome& outcome) {
     facts_.hints.had_host_pass |= outcome.host_differs;
-    if (outcome.header_bytes > few_header_bytes) facts_.hints.sufficient_head.clear();
+
     if (outcome.wants_legacy && unit_.is_cuda() && !method_.legacy) {
       next.legacy = true;
       return false;

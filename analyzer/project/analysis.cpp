@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/BuryPointer.h>
 
 #include <atomic>
 #include <map>
@@ -88,6 +89,8 @@ class Analysis {
     checker.join();
     return is_outdated ? std::nullopt : std::optional(std::move(report));
   }
+
+  void tidy_up() { reader_.tidy_up(); }
 
  private:
   const Unit& first_root() const { return selection_.units[selection_.roots.front()]; }
@@ -267,8 +270,13 @@ class Analysis {
 
 Report analyse(const Request& request, const Settings& settings, const Resources& resources) {
   const PathMemory paths;
-  Analysis analysis(request, settings, resources);
-  return request.unsaved.empty() ? analysis.run_or_recall() : analysis.run();
+  auto analysis = std::make_unique<Analysis>(request, settings, resources);
+  Report report = request.unsaved.empty() ? analysis->run_or_recall() : analysis->run();
+  if (resources.is_last_run) {
+    analysis->tidy_up();
+    llvm::BuryPointer(std::move(analysis));
+  }
+  return report;
 }
 
 Reanalysis::Reanalysis() = default;

@@ -20,6 +20,13 @@ std::string below(const std::string& cache_dir, const char* name) {
   return cache_dir.empty() ? "" : cache_dir + "/" + name;
 }
 
+/// Whether a head of its own would save the file too little. The more edits are to come, the less is needed.
+bool is_well_served(const Hints& last, bool is_unsaved) {
+  constexpr std::size_t worth_one_edit = 64 << 10;
+  constexpr std::size_t worth_many_edits = 16 << 10;
+  return last.header_bytes <= (is_unsaved || last.followed_an_edit ? worth_many_edits : worth_one_edit);
+}
+
 }  // namespace
 
 UnitReader::UnitReader(const Settings& settings, const Resources& resources, Snapshot& files,
@@ -33,8 +40,10 @@ UnitReader::UnitReader(const Settings& settings, const Resources& resources, Sna
       results_(result_cache_, files, settings),
       preambles_(preamble_cache_, files) {}
 
-UnitReader::~UnitReader() {
-  if (needed_ == 0) return;
+UnitReader::~UnitReader() { tidy_up(); }
+
+void UnitReader::tidy_up() {
+  if (std::exchange(needed_, 0) == 0) return;
   if (const std::optional<std::string> answers = export_answers()) result_cache_.write(answers_key, *answers);
   result_cache_.prune();
   preamble_cache_.prune();
@@ -55,11 +64,13 @@ UnitReader::Task UnitReader::plan(const Unit& unit, Purpose purpose, const Resul
   if (shared) {
     reading.head = std::move(shared);
     reading.builds_head = Heads::Build::first;
-  } else if (last.is_being_edited && !last.hints.had_legacy_prelude) {
+  } else if (last.is_being_edited && !last.facts->hints.had_legacy_prelude) {
+    const Hints& hints = last.facts->hints;
     const llvm::StringRef source = files_.text(unit.file);
     std::optional<HeadText> own = find_own_head(unit, source);
     planned.gets_a_head = own && up_to_last_include(source).size() <= own->size;
-    reading.head = find_shared_head(unit, last.hints.sufficient_head, includes_);
+    if (is_well_served(hints, files_.status(unit.file).is_unsaved))
+      reading.head = find_shared_head(unit, hints.shared_head, includes_);
     if (!reading.head) reading.head = std::move(own);
   }
   if (needs_device_pass(unit, purpose)) planned.arch = unit.architectures.back();
@@ -109,7 +120,7 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
     task.reading.heads = &heads;
     if (result_cache_.keeps_entries()) task.reading.results = &results_;
     task.reading.starts_host_early =
-        last.hints.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();
+        last.facts && last.facts->hints.had_host_pass && 2 * wanted.size() <= pool.getMaxConcurrency();
     // Two passes may leave no core to build a head beside them.
     if (task.reading.starts_host_early) task.reading.builds_head = Heads::Build::first;
     expected.push_back(std::move(task.planned));
@@ -129,7 +140,9 @@ void UnitReader::read(std::vector<std::size_t> wanted, Purpose purpose, std::spa
   for (const std::size_t index : wanted) {
     pool.async([&, index] {
       Trace trace(files_);
-      facts[index] = std::make_shared<UnitFacts>(read_unit(units[index], tasks.at(index).reading, trace));
+      UnitFacts read = read_unit(units[index], tasks.at(index).reading, trace);
+      read.hints.followed_an_edit = earlier[index] != nullptr;
+      facts[index] = std::make_shared<UnitFacts>(std::move(read));
       results_.store(units[index], purpose, *facts[index], trace);
       const std::scoped_lock lock(mutex);
       ++done_;

@@ -23,6 +23,8 @@ struct Resources {
   std::function<void(std::size_t, std::size_t)> progress;
   /// Asked now and then, from any thread. Once it says yes, the units that are left fail.
   std::function<bool()> is_cancelled;
+  /// The process is about to end, which frees memory far sooner than destructors do.
+  bool is_last_run = false;
 };
 
 /// Gets the facts of units: from the cache, or else by parsing them side by side.
@@ -38,6 +40,9 @@ class UnitReader {
   /// Fills in those of `facts` that `wanted` names and that are still empty.
   void read(std::vector<std::size_t> wanted, Purpose purpose, std::span<const Unit> units,
             std::span<SharedFacts> facts, Meanwhile meanwhile = {});
+
+  /// Stores the solver's answers and keeps the cache to its size. No read may follow.
+  void tidy_up();
 
   Results& results() { return results_; }
 

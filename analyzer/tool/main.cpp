@@ -67,6 +67,7 @@ ExitCode run(CommandLine line) {
   llvm::errs().enable_colors(wants_colors(llvm::errs()));
   if (llvm::errs().has_colors()) line.resources.progress = show_progress;
   const Settings settings = settings_for(line, line.request.paths.empty() ? "." : line.request.paths.front());
+  line.resources.is_last_run = !line.fix;
   Report report;
   do {
     report = analyse(line.request, settings, line.resources);

@@ -7,6 +7,7 @@ add_executable(
   edit_test.cpp
   formats_test.cpp
   held_kernels_test.cpp
+  rehearsal_test.cpp
   shared_heads_test.cpp
   support.cpp
   tool_test.cpp)

@@ -74,6 +74,18 @@ TEST_F(SharedHeads, ReachIntoEachFilesOwnHeaderAndServeItsEdits) {
   EXPECT_EQ(precompiled_files(), before + 2) << "<map> is worth a head of the file's own";
 }
 
+TEST_F(SharedHeads, GiveWayToAHeadOfTheFilesOwnAtItsSecondEdit) {
+  write("common.cuh", "#pragma once\n#define STEP 0\n" + ballast);
+  write_three("#pragma once\n#include \"common.cuh\"\n" + ballast);
+  EXPECT_EQ(head_files_for_all(), 2);
+  const auto before = precompiled_files();
+  for (const int gained : {0, 2, 2}) {
+    write("a.cu", read("a.cu") + "\n");
+    EXPECT_THAT(all_cached().findings(), SizeIs(3));
+    EXPECT_EQ(precompiled_files(), before + gained);
+  }
+}
+
 TEST_F(SharedHeads, NoticeAHeaderThatAppearsBesideAFile) {
   flags = {"-Iinclude"};
   write("include/step.h", "#define STEP 1\n" + ballast);

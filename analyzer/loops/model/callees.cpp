@@ -180,11 +180,15 @@ const llvm::SetVector<const FunctionDecl*>& Callees::reachable_from(const Functi
   if (!reached) {
     reached = std::make_unique<llvm::SetVector<const FunctionDecl*>>();
     reached->insert(&function);
-    for (std::size_t next = 0; next < reached->size(); ++next) {
-      if (!is_library(*(*reached)[next])) reached->insert_range(outline(*(*reached)[next]).callees);
-    }
+    add_callees(*reached);
   }
   return *reached;
+}
+
+void Callees::add_callees(llvm::SetVector<const FunctionDecl*>& functions) {
+  for (std::size_t next = 0; next < functions.size(); ++next) {
+    if (!is_library(*functions[next])) functions.insert_range(outline(*functions[next]).callees);
+  }
 }
 
 bool Callees::is_steady(const FunctionDecl& function) {

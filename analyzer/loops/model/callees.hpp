@@ -46,6 +46,9 @@ class Callees {
   /// `function` and all that it may call.
   const llvm::SetVector<const clang::FunctionDecl*>& reachable_from(const clang::FunctionDecl& function);
 
+  /// Adds all that the `functions` may call.
+  void add_callees(llvm::SetVector<const clang::FunctionDecl*>& functions);
+
   /// Whether two calls with the same arguments give the same result.
   bool is_steady(const clang::FunctionDecl& function);
 

@@ -82,6 +82,8 @@ TEST_F(Fix, PassesOverIdiomsThatWaitOrDoNotCheckOrDoNotFit) {
            "#include <cassert>\n#define C(x) assert((x) == cudaSuccess)\nvoid g() { C(cudaFree(0)); }\n",
            "#define C(x) (void)(x)\nvoid g() { C(cudaPeekAtLastError()); if (cudaGetLastError()) throw 1; "
            "}\n",
+           "bool on;\n#define C() do { if (on && cudaGetLastError()) throw 1; } while (0)\n"
+           "void g() { C(); cudaFree(0); cudaFree(0); if (cudaGetLastError()) throw 2; }\n",
            "#define C(x) do { if (x) return 1; } while (0)\nint g() { C(cudaFree(0)); return 0; }\n",
            "#define C(x) do { if ((e = x)) throw e; } while (0)\nvoid g(int e) { C(cudaFree(0)); }\n",
            "#define C(x) int e = x; if (e) throw e\nvoid g() { C(cudaFree(0)); }\n",
