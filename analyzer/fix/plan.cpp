@@ -3,6 +3,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include "fix/layout.hpp"
+#include "launches/simplify.hpp"
 #include "launches/trails.hpp"
 
 namespace watchdog::lint {
@@ -15,6 +16,18 @@ std::string fill(std::string pattern, llvm::StringRef mark, llvm::StringRef text
   if (const std::size_t at = pattern.find(mark); at != std::string::npos)
     pattern.replace(at, mark.size(), text);
   return pattern;
+}
+
+/// The steps from which `last` can be reached without passing one that `is_outside`.
+std::vector<Place> steps_before(Place last, const std::vector<Step>& steps,
+                                llvm::function_ref<bool(Place)> is_outside) {
+  const std::vector<std::vector<unsigned>> predecessors = predecessors_in(steps);
+  std::vector<Place> found{last};
+  for (std::size_t next = 0; next < found.size(); ++next)
+    for (const unsigned step : predecessors[found[next].step])
+      if (const Place place{last.function, step}; !is_outside(place) && !llvm::is_contained(found, place))
+        found.push_back(place);
+  return found;
 }
 
 }  // namespace
@@ -107,16 +120,15 @@ bool FixPlanner::only_checks(FunctionId neighbour, const Idiom& idiom) {
 
   PathState state;
   state.status.add(is_given_status ? program_.step(start).target : last_error_slot);
-  const auto is_past = [&](Place place) {
-    return place.step == exit_step || (program_.step(place).action != Action::nothing && !is_inside(place));
-  };
-  Paths paths(program_, settings_, is_past);
+  // Steps that only keep track of flags have no position.
+  const auto is_outside = [&](Place place) { return program_.step(place).at.line != 0 && !is_inside(place); };
+  Paths paths(program_, settings_, is_outside);
   std::vector<NodeId> firsts{paths.explore({.place = start, .state = state, .is_after = is_given_status})};
-  // A branch in the idiom may lead past the step that reads the status.
-  for (Place place{start.function, 0}; place.step < program_.steps(start.function).size(); ++place.step)
-    for (const Edge& edge : program_.step(place).next)
-      if (const Place next{start.function, edge.to}; !is_given_status && !is_inside(place) && is_inside(next))
-        firsts.push_back(paths.explore({.place = next, .state = state}));
+  // An earlier branch of the idiom may lead past the step that reads the status.
+  if (!is_given_status) {
+    for (const Place place : steps_before(start, program_.steps(start.function), is_outside))
+      if (is_inside(place)) firsts.push_back(paths.explore({.place = place, .state = state}));
+  }
   const Trails trails(program_, paths);
   return known->second =
              llvm::all_of(firsts, [&](NodeId first) { return trails.from(first).grade == Grade::used; });

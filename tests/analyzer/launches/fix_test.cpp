@@ -51,6 +51,15 @@ TEST_F(Fix, UsesTheMacroOfTheFile) {
   expect_fix(uses_check + "void f() {\n  k<<<1,\n      1>>>();  // go\n«  CHECK(cudaGetLastError());\n»}\n");
 }
 
+TEST_F(Fix, UsesAMacroThatKeepsTheStatusInAVariable) {
+  const std::string macros =
+      kernel +
+      "#define C(x) do { const cudaError_t e = x; if (e != cudaSuccess) throw e; } while (0)\n"
+      "#define LAUNCHED() { C(cudaGetLastError()); }\n";
+  expect_fix(macros + "int main() { C(cudaFree(0)); k<<<1, 1>>>();« C(cudaGetLastError());» }\n");
+  expect_fix(macros + "void f(bool b) { if (b) { LAUNCHED(); } k<<<1, 1>>>();« LAUNCHED();» }\n");
+}
+
 TEST_F(Fix, PrefersTheWayInWhichTheFileChecksLaunches) {
   expect_fix(uses_check +
              "void verify(const char* what) { if (cudaGetLastError()) throw what; }\n"
