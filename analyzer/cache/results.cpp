@@ -25,10 +25,13 @@ Inputs without(const std::string& path, Inputs inputs) {
 struct ReportEntry {
   Inputs inputs;
   Report report;
+  Results::Context context;
 };
-WATCHDOG_MEMBERS(ReportEntry, inputs, report)
+WATCHDOG_MEMBERS(ReportEntry, inputs, report, context)
 
 }  // namespace
+
+WATCHDOG_MEMBERS(Results::Context, fingerprint, units)
 
 std::string Results::key_of(const Unit& unit, Purpose purpose) const {
   // A C or C++ unit has no loops to judge, so it is read in one way for either purpose.
@@ -106,18 +109,30 @@ void Results::store_kernels(const Unit& unit, unsigned arch, const KernelFacts& 
                pack(Entry<KernelFacts>{without(unit.file, trace.own_inputs()), store_shared(trace), facts}));
 }
 
+std::string Results::report_key(const std::string& question) const {
+  return digest({"report", question, pack(settings_)});
+}
+
+std::optional<Results::Context> Results::find_context(const std::string& question, const std::string& file) {
+  const std::optional<DiskCache::Entry> stored = cache_.read(report_key(question));
+  if (!stored) return std::nullopt;
+  auto entry = unpack<ReportEntry>(stored->content);
+  if (entry.context.units.empty() || !files_.agrees_with(without(file, std::move(entry.inputs))))
+    return std::nullopt;
+  return std::move(entry.context);
+}
+
 std::optional<Report> Results::find_report(const std::string& question) {
-  const std::optional<DiskCache::Entry> stored = cache_.read(digest({"report", question, pack(settings_)}));
+  const std::optional<DiskCache::Entry> stored = cache_.read(report_key(question));
   if (!stored) return std::nullopt;
   auto entry = unpack<ReportEntry>(stored->content);
   if (!files_.agrees_with(entry.inputs)) return std::nullopt;
   return std::move(entry.report);
 }
 
-void Results::store_report(const std::string& question, const Report& report) {
+void Results::store_report(const std::string& question, const Report& report, const Context& context) {
   if (cache_.keeps_entries() && !std::ranges::contains(report.files, Status::failed, &FileReport::status))
-    cache_.write(digest({"report", question, pack(settings_)}),
-                 pack(ReportEntry{files_.describe_all(), report}));
+    cache_.write(report_key(question), pack(ReportEntry{files_.describe_all(), report, context}));
 }
 
 }  // namespace watchdog::lint

@@ -38,10 +38,19 @@ class Results {
 
   /// The report of a whole run, by what was asked. It holds until any file that the run looked at is touched.
   std::optional<Report> find_report(const std::string& question);
-  void store_report(const std::string& question, const Report& report);
+  /// The other units that a run on one file had to read for its launches.
+  struct Context {
+    /// Of all that they depend on in that file.
+    std::string fingerprint;
+    std::vector<std::size_t> units;
+  };
+  void store_report(const std::string& question, const Report& report, const Context& context);
+  /// That of the last report, if nothing but `file` has been touched since.
+  std::optional<Context> find_context(const std::string& question, const std::string& file);
 
  private:
   std::string key_of(const Unit& unit, Purpose purpose) const;
+  std::string report_key(const std::string& question) const;
   bool is_current(const std::string& shared_key);
   template <class Facts>
   std::optional<Facts> load(const std::string& key);

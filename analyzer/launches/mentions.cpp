@@ -161,14 +161,21 @@ Answers Mentions::find_in(StringRef text) const {
 }
 
 void MentionIndex::search(Words words, llvm::ArrayRef<StringRef> files) {
+  std::vector<StringRef> added;
+  for (const StringRef file : files)
+    if (answers_.try_emplace(file).second) added.push_back(file);
+  add_answers(searched_, added);
   for (const auto list : {&Words::definitions, &Words::uses}) {
     for (const StringRef word : (searched_.*list).keys()) (words.*list).erase(word);
     (searched_.*list).insert_range((words.*list).keys());
   }
-  for (const StringRef file : files) answers_.try_emplace(file);
-  if (words.definitions.empty() && words.uses.empty()) return;
-  const Mentions mentions(std::move(words));
-  llvm::parallelForEach(llvm::to_vector_of<StringRef>(answers_.keys()), [&](StringRef file) {
+  add_answers(words, llvm::to_vector_of<StringRef>(answers_.keys()));
+}
+
+void MentionIndex::add_answers(const Words& words, llvm::ArrayRef<StringRef> files) {
+  if (files.empty() || (words.definitions.empty() && words.uses.empty())) return;
+  const Mentions mentions(words);
+  llvm::parallelForEach(files, [&](StringRef file) {
     Answers found = mentions.find_in(texts_.text(file));
     Answers& known = answers_.find(file)->second;
     known.defined.merge(found.defined);

@@ -54,7 +54,7 @@ class MentionIndex {
  public:
   explicit MentionIndex(Snapshot& texts) : texts_(texts) {}
 
-  /// Searches the files of the first call for the words that are new. No later call may have other `files`.
+  /// Afterwards each file of any call has been searched for each word of any call.
   void search(Words words, llvm::ArrayRef<llvm::StringRef> files);
   const Answers& in(llvm::StringRef file) { return answers_[file]; }
 
@@ -64,6 +64,8 @@ class MentionIndex {
   bool has_main(llvm::StringRef file);
 
  private:
+  void add_answers(const Words& words, llvm::ArrayRef<llvm::StringRef> files);
+
   Snapshot& texts_;
   Words searched_;
   llvm::StringMap<Answers> answers_;

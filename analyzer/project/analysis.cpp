@@ -41,10 +41,10 @@ class Analysis {
   }
 
   Report run_or_recall() {
-    const std::string question = pack(selection_);
-    if (std::optional<Report> known = reader_.results().find_report(question)) return std::move(*known);
+    question_ = pack(selection_);
+    if (std::optional<Report> known = reader_.results().find_report(question_)) return std::move(*known);
     Report report = run();
-    reader_.results().store_report(question, report);
+    reader_.results().store_report(question_, report, context());
     return report;
   }
 
@@ -126,14 +126,33 @@ class Analysis {
     return judge_launches(facts, settings_, includes_, mentions_);
   }
 
+  /// Of all that the rounds take from the file that was asked for. Empty if that is not its unit's facts
+  /// alone.
+  std::string fingerprint_of_root(std::span<const SharedFacts> facts) {
+    if (selection_.roots.size() != 1 || !is_only_root(first_root().file)) return "";
+    const UnitFacts& root = *facts[selection_.roots.front()];
+    if (root.status != Status::ok) return "";
+    return digest({pack(root.launches), pack(root.own_files), pack(includes_.files_of(first_root()))});
+  }
+
+  Results::Context context() {
+    Results::Context context;
+    for (const auto& [index, facts] : llvm::enumerate(facts_))
+      if (facts && requested_[index] == 0) context.units.push_back(index);
+    if (!context.units.empty()) context.fingerprint = fingerprint_of_root(facts_);
+    return context.fingerprint.empty() ? Results::Context{} : context;
+  }
+
   void read_roots(const std::vector<std::size_t>& roots) {
     const auto rehearse = [&](std::span<const SharedFacts> earlier, llvm::function_ref<bool()> is_late) {
       // After a first run, the other units are at hand.
       if (!selection_.included.empty() || std::ranges::contains(requested_, 1)) return;
       std::vector<char> requested(facts_.size());
       for (const std::size_t index : roots) requested[index] = 1;
-      rehearsal_.emplace(ProjectFacts{selection_.units, earlier, requested},
-                         std::bind_front(&Analysis::judge, this), reader_.results(), is_late);
+      rehearsal_.emplace(ProjectFacts{selection_.units, earlier, requested}, reader_.results());
+      const auto last = reader_.results().find_context(question_, first_root().file);
+      if (last && last->fingerprint == fingerprint_of_root(earlier)) rehearsal_->skip_to(last->units);
+      rehearsal_->play(std::bind_front(&Analysis::judge, this), is_late);
     };
     reader_.read(roots, Purpose::findings, selection_.units, facts_, rehearse);
   }
@@ -258,6 +277,8 @@ class Analysis {
   Snapshot snapshot_;
   IncludeGraph includes_;
   Selection selection_;
+  /// The key of the report in the cache.
+  std::string question_;
   UnitReader reader_;
   std::vector<SharedFacts> facts_;
   std::vector<char> requested_;

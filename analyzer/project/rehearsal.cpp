@@ -1,23 +1,36 @@
 #include "project/rehearsal.hpp"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/Support/Parallel.h>
 
 #include "launches/outline.hpp"
 
 namespace watchdog::lint {
 
-Rehearsal::Rehearsal(const ProjectFacts& project,
-                     llvm::function_ref<LaunchVerdicts(const ProjectFacts&)> judge, Results& results,
-                     llvm::function_ref<bool()> is_late)
-    : earlier_(std::from_range, project.facts),
+Rehearsal::Rehearsal(const ProjectFacts& project, Results& results)
+    : units_(project.units),
+      results_(results),
+      earlier_(std::from_range, project.facts),
       requested_(std::from_range, project.requested),
-      facts_(earlier_) {
+      facts_(earlier_) {}
+
+void Rehearsal::skip_to(const std::vector<std::size_t>& units) {
+  std::vector<SharedFacts> facts = earlier_;
+  llvm::parallelForEach(
+      units, [&](std::size_t unit) { facts[unit] = results_.find(units_[unit], Purpose::context); });
+  if (llvm::any_of(units, [&](std::size_t unit) { return !facts[unit]; })) return;
+  facts_ = std::move(facts);
+  asked_for_ = units;
+}
+
+void Rehearsal::play(llvm::function_ref<LaunchVerdicts(const ProjectFacts&)> judge,
+                     llvm::function_ref<bool()> is_late) {
   while (!is_late()) {
-    const std::vector<std::size_t> unread = judge({project.units, facts_, requested_}).others.unread;
+    const std::vector<std::size_t> unread = judge({units_, facts_, requested_}).others.unread;
     if (unread.empty()) return;
     asked_for_.append_range(unread);
     for (const std::size_t unit : unread) {
-      if (!is_late()) facts_[unit] = results.find(project.units[unit], Purpose::context);
+      if (!is_late()) facts_[unit] = results_.find(units_[unit], Purpose::context);
       if (!facts_[unit]) return;
     }
   }

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "cache/results.hpp"
 #include "launches/judge.hpp"
-#include "project/unit_reader.hpp"
 
 namespace watchdog::lint {
 
@@ -12,9 +12,15 @@ namespace watchdog::lint {
 /// before. Most edits leave the rounds as they were.
 class Rehearsal {
  public:
-  /// `project` has the earlier facts. Stops at a unit that is not in the cache, or once `is_late` says so.
-  Rehearsal(const ProjectFacts& project, llvm::function_ref<LaunchVerdicts(const ProjectFacts&)> judge,
-            Results& results, llvm::function_ref<bool()> is_late);
+  /// `project` has the earlier facts.
+  Rehearsal(const ProjectFacts& project, Results& results);
+
+  /// Skips the rounds, which are known to ask for these units. Does nothing unless the cache has them all.
+  void skip_to(const std::vector<std::size_t>& units);
+
+  /// Stops at a unit that is not in the cache, or once `is_late` says so.
+  void play(llvm::function_ref<LaunchVerdicts(const ProjectFacts&)> judge,
+            llvm::function_ref<bool()> is_late);
 
   /// The units that the rounds have asked for, if they would go the same way for `project`. Otherwise none.
   std::vector<std::size_t> foreseen(const ProjectFacts& project) const;
@@ -25,6 +31,8 @@ class Rehearsal {
  private:
   bool stands_for(const ProjectFacts& project, std::size_t unit) const;
 
+  std::span<const Unit> units_;
+  Results& results_;
   std::vector<SharedFacts> earlier_;
   std::vector<char> requested_;
   /// The earlier facts, and those that were asked for.

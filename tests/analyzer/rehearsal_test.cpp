@@ -58,6 +58,18 @@ TEST_F(Rehearsing, SearchesAFileThatItLoadedForLaterWords) {
   EXPECT_THAT(edited(start + "void outer() { k<<<1, 1>>>(); }\n").findings(), IsEmpty());
 }
 
+TEST_F(Rehearsing, LeavesOutAFileThatAnotherNoLongerLeadsTo) {
+  write("b.cpp", "void start();\nvoid relay() { start(); }\n");
+  write("c.cpp", "#include <absent.h>\nvoid relay();\nint main() { relay(); }\n");
+  write_database({{"nvcc", "a.cu"}, {"nvcc", "b.cpp"}, {"nvcc", "c.cpp"}});
+  const std::string source = kernel + "void start() { k<<<1, 1>>>(); }\n";
+  EXPECT_THAT(edited(source).files(), ElementsAre("a.cu ok", "c.cpp partial"));
+  write("b.cpp",
+        runtime_header + "void start();\nvoid relay() { start(); if (cudaGetLastError()) throw 1; }\n");
+  lint({"--cache-dir", "cache", "b.cpp"});
+  EXPECT_THAT(edited("\n" + source).files(), ElementsAre("a.cu ok"));
+}
+
 TEST_F(Rehearsing, AgreesWithAFreshRunOnAnyGraphOfCalls) {
   constexpr unsigned functions = 12;
   constexpr unsigned files = 6;
