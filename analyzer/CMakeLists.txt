@@ -59,6 +59,7 @@ add_library(
   project/analysis.cpp
   project/include_graph.cpp
   project/rehearsal.cpp
+  project/report_builder.cpp
   project/selection.cpp
   project/settings_file.cpp
   project/shared_heads.cpp

@@ -5,7 +5,7 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include <atomic>
-#include <map>
+
 #include <ranges>
 #include <set>
 #include <thread>
@@ -16,8 +16,8 @@
 #include "model/paths.hpp"
 #include "model/usage_error.hpp"
 #include "project/rehearsal.hpp"
+#include "project/report_builder.hpp"
 #include "project/settings_file.hpp"
-#include "report/suppressions.hpp"
 
 namespace watchdog::lint {
 
@@ -49,7 +49,8 @@ class Analysis {
   }
 
   Report run() {
-    read_requested();
+    ReportBuilder report(settings_, snapshot_);
+    read_requested(report);
     const std::optional<Rehearsal> rehearsal = std::exchange(rehearsal_, std::nullopt);
     LaunchVerdicts launches;
     if (rehearsal) launches.others.unread = rehearsal->foreseen(project());
@@ -59,10 +60,12 @@ class Analysis {
       launches = judge(project());
     } while (!launches.others.unread.empty());
 
-    Verdicts& verdicts = launches.verdicts;
-    join_loops(project().facts, requested_, verdicts);
-    return {findings_to_show(std::move(verdicts.findings)), sites_to_show(std::move(verdicts.sites)),
-            file_reports(launches.others.flawed)};
+    for (const std::size_t index : launches.others.flawed) {
+      const std::string& file = selection_.units[index].file;
+      if (!is_excluded(file, settings_) && !is_fragment(index)) report.add_status(file, *facts_[index]);
+    }
+    join_loops(facts_, requested_, launches.verdicts);
+    return report.build(std::move(launches.verdicts));
   }
 
   /// Runs again with the new text of the request's one file. Gives nothing if anything else has changed,
@@ -83,8 +86,7 @@ class Analysis {
       // A cancelled run leaves failures.
       if (requested != 0 || (facts && facts->status == Status::failed)) facts.reset();
     }
-    shown_.clear();
-    files_.clear();
+
     Report report = run();
     checker.join();
     return is_outdated ? std::nullopt : std::optional(std::move(report));
@@ -126,8 +128,8 @@ class Analysis {
     return judge_launches(facts, settings_, includes_, mentions_);
   }
 
-  /// Of all that the rounds take from the file that was asked for. Empty if that is not its unit's facts
-  /// alone.
+  /// Covers all that the rounds take from the file that was asked for. Empty if it is not alone, or has
+  /// errors.
   std::string fingerprint_of_root(std::span<const SharedFacts> facts) {
     if (selection_.roots.size() != 1 || !is_only_root(first_root().file)) return "";
     const UnitFacts& root = *facts[selection_.roots.front()];
@@ -161,18 +163,18 @@ class Analysis {
     return facts_[index] && facts_[index]->has_read(file);
   }
 
-  void read_requested() {
+  void read_requested(ReportBuilder& report) {
     std::vector<std::size_t> roots = selection_.roots;
     std::erase_if(roots, [&](std::size_t index) {
       const Unit& unit = selection_.units[index];
       if (unit.is_cuda() || may_hold_launch_sites(unit, includes_)) return false;
       // Its text shows that there is nothing in it to judge.
       if (!snapshot_.read(unit.file)) return false;
-      files_.try_emplace(unit.file, unit.file);
+      report.add_status(unit.file);
       return true;
     });
     read_roots(roots);
-    set_aside_fragments(roots);
+    set_aside_fragments(roots, report);
 
     std::set<std::size_t> includers;
     for (const IncludedFile& file : selection_.included)
@@ -180,14 +182,14 @@ class Analysis {
     read({includers.begin(), includers.end()});
     std::vector<std::size_t> alone;
     for (const IncludedFile& file : selection_.included) {
-      if (!report_through(file.file, file.includers)) alone.push_back(file.alone);
+      if (!report_through(file.file, file.includers, report)) alone.push_back(file.alone);
     }
     read(alone);
 
     for (const std::size_t index : llvm::concat<std::size_t>(roots, alone)) {
       requested_[index] = 1;
-      add_status(selection_.units[index].file, *facts_[index]);
-      shown_.insert_range(facts_[index]->own_files);
+      report.add_status(selection_.units[index].file, *facts_[index]);
+      for (const std::string& file : facts_[index]->own_files) report.show(file);
     }
   }
 
@@ -200,7 +202,7 @@ class Analysis {
                     facts_[other]->status == Status::ok;
            });
   }
-  void set_aside_fragments(std::vector<std::size_t>& roots) {
+  void set_aside_fragments(std::vector<std::size_t>& roots, ReportBuilder& report) {
     const auto is_flawed = [&](std::size_t index) { return facts_[index]->status != Status::ok; };
     llvm::StringSet<> flawed;
     for (const std::size_t index : roots | std::views::filter(is_flawed))
@@ -215,61 +217,23 @@ class Analysis {
     read(whole);
     std::erase_if(whole, is_flawed);
     std::erase_if(roots, [&](std::size_t index) {
-      if (!is_fragment(index) || !report_through(selection_.units[index].file, whole)) return false;
+      if (!is_fragment(index) || !report_through(selection_.units[index].file, whole, report)) return false;
       facts_[index] = std::make_shared<UnitFacts>();
       return true;
     });
   }
 
-  bool report_through(const std::string& file, const std::vector<std::size_t>& includers) {
+  bool report_through(const std::string& file, const std::vector<std::size_t>& includers,
+                      ReportBuilder& report) {
     bool found = false;
     for (const std::size_t index : includers) {
       if (!has_read(index, file)) continue;
       found = true;
       requested_[index] = 1;
-      shown_.insert(file);
-      add_status(file, *facts_[index]);
+      report.show(file);
+      report.add_status(file, *facts_[index]);
     }
     return found;
-  }
-
-  void add_status(const std::string& file, const UnitFacts& facts) {
-    FileReport& report = files_.try_emplace(file, file).first->second;
-    report.status = std::max(report.status, facts.status);
-    for (const Problem& problem : facts.problems) {
-      if (!llvm::is_contained(report.problems, problem)) report.problems.push_back(problem);
-    }
-  }
-
-  std::vector<FileReport> file_reports(const std::vector<std::size_t>& flawed) {
-    for (const std::size_t index : flawed) {
-      const std::string& file = selection_.units[index].file;
-      if (!is_excluded(file, settings_) && !is_fragment(index)) add_status(file, *facts_[index]);
-    }
-    return files_ | std::views::values | std::ranges::to<std::vector>();
-  }
-
-  bool is_shown(const Location& location) const {
-    return shown_.contains(location.file) && !is_excluded(location.file, settings_);
-  }
-
-  std::vector<Finding> findings_to_show(std::vector<Finding> findings) {
-    Suppressions suppressions([&](const std::string& file) { return includes_.text(file); });
-    std::erase_if(findings, [&](const Finding& finding) {
-      return !is_shown(finding.location) || !is_enabled(finding.rule, settings_.checks) ||
-             suppressions.covers(finding);
-    });
-    const auto key = [](const Finding& finding) { return std::tie(finding.location, finding.rule); };
-    std::ranges::stable_sort(findings, {}, key);
-    findings.erase(std::ranges::unique(findings, {}, key).begin(), findings.end());
-    return findings;
-  }
-
-  std::vector<Site> sites_to_show(std::vector<Site> sites) const {
-    std::erase_if(sites, [&](const Site& site) { return !is_shown(site.location); });
-    llvm::sort(sites);
-    sites.erase(llvm::unique(sites), sites.end());
-    return sites;
   }
 
   const Settings settings_;
@@ -284,9 +248,6 @@ class Analysis {
   std::vector<char> requested_;
   MentionIndex mentions_{snapshot_};
   std::optional<Rehearsal> rehearsal_;
-  /// The files whose findings were asked for.
-  std::set<std::string> shown_;
-  std::map<std::string, FileReport> files_;
 };
 
 Report analyse(const Request& request, const Settings& settings, const Resources& resources) {

@@ -63,14 +63,29 @@ def edit(number):
     return f"\n__global__ void edit{number}(int* a, int n) {{ for (int i = 0; i < n; ++i) a[i] = {number}; }}\n"
 
 
-def time_edits(lint, file):
-    """Returns the time of the first edit, which may also precompile the file's headers, and that of later ones."""
-    times = []
-    for number in range(4):
+def host_edit(number):
+    launch = f"edit{number}<<<1, 1>>>(a, 1); return cudaGetLastError() == cudaSuccess;"
+    return f"{edit(number)}bool start{number}(int* a) {{ {launch} }}\n"
+
+
+def time_edits(lint, file, entry):
+    """Returns the peer's time for the file, and ours by kind of edit. They take turns, since machines drift."""
+    peer, ours = [], []
+    for addition in [*map(edit, range(5)), *map(host_edit, range(5, 8))]:
         with file.open("a") as source:
-            source.write(edit(number))
-        times.append(seconds([*lint, str(file)]))
-    return times[0], statistics.median(times[1:])
+            source.write(addition)
+        ours.append(seconds([*lint, str(file)]))
+        if len(ours) % 2 == 1:
+            peer.append(time_peer([entry], 1))
+    in_editor = time_editor(lint, file)
+    peer.append(time_peer([entry], 1))
+    return statistics.median(peer), {
+        "first edit": ours[0],
+        "second edit": ours[1],
+        "later edit": statistics.median(ours[2:5]),
+        "host edit": statistics.median(ours[5:]),
+        "editor": in_editor,
+    }
 
 
 @contextlib.contextmanager
@@ -107,7 +122,7 @@ def show(name, peer, ours):
     ratios = [theirs / mine for theirs, mine in zip(peer, ours, strict=True)]
     spread = f" ({min(ratios):.1f} to {max(ratios):.1f})" if len(ratios) > 1 else ""
     mean = statistics.geometric_mean
-    print(f"{name:<10} peer {mean(peer):8.3f} s  ours {mean(ours):8.3f} s  {mean(ratios):7.1f}x{spread}", flush=True)
+    print(f"{name:<11} peer {mean(peer):8.3f} s  ours {mean(ours):8.3f} s  {mean(ratios):7.1f}x{spread}", flush=True)
 
 
 def main():
@@ -130,11 +145,10 @@ def main():
         show("cold", [whole], [seconds(lint)])
         show("unchanged", [whole], [statistics.median(seconds(lint) for _ in range(5))])
         if edited:
-            alone = [time_peer([entries[index]], 1) for index in edited]
-            first, later = zip(*(time_edits(lint, copy) for copy in copies), strict=True)
-            show("first edit", alone, first)
-            show("later edit", alone, later)
-            show("editor", alone, [time_editor(lint, copy) for copy in copies])
+            timed = [time_edits(lint, copy, entries[index]) for copy, index in zip(copies, edited, strict=True)]
+            alone, ours = zip(*timed, strict=True)
+            for kind in ours[0]:
+                show(kind, alone, [times[kind] for times in ours])
 
 
 if __name__ == "__main__":
