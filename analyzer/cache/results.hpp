@@ -6,7 +6,6 @@
 
 #include "cache/disk_cache.hpp"
 #include "cache/trace.hpp"
-
 #include "model/purpose.hpp"
 #include "model/report.hpp"
 #include "model/settings.hpp"

@@ -5,7 +5,6 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include <atomic>
-
 #include <ranges>
 #include <set>
 #include <thread>
