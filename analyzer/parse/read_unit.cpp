@@ -20,6 +20,7 @@ struct Method {
   Amendments amendments;
   /// Whether to use a head, and what was found in kernel templates before.
   bool takes_shortcuts = true;
+  /// Given up only after a crash.
   bool starts_host_early = false;
 };
 
@@ -27,7 +28,6 @@ class Attempt {
  public:
   Attempt(const Unit& unit, const Reading& reading, Trace& trace, const Method& method)
       : next(method), unit_(unit), reading_(reading), trace_(trace), method_(method) {
-    next.starts_host_early = false;
     facts_.hints.had_legacy_prelude = method.legacy;
     if (uses_head() && reading.head->is_shared) facts_.hints.shared_head = reading.head->directives;
     if (method.starts_host_early)
@@ -47,6 +47,7 @@ class Attempt {
     }
     if (!on_device || facts_.hints.had_host_pass) {
       const std::optional<PassOutcome> outcome = host_ ? host_->finish(trace_) : run(0, false, trace_);
+      next.starts_host_early &= outcome.has_value();
       if (!outcome || !accept(*outcome)) return std::nullopt;
     }
 
@@ -121,6 +122,7 @@ UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
     Attempt attempt(unit, reading, trace, method);
     const bool survived = run_isolated([&] { facts = attempt.run_passes(); });
     method = attempt.next;
+    method.starts_host_early &= survived;
     if (survived || std::exchange(method.takes_shortcuts, false)) continue;
     if (!std::exchange(method.shares_libraries, false))
       return failure(unit, "the parser crashed on this file",
