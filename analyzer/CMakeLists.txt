@@ -47,6 +47,7 @@ add_library(
   parse/held_kernels.cpp
   parse/isolation.cpp
   parse/kernel_context.cpp
+  parse/legacy.cpp
   parse/observer.cpp
   parse/pass.cpp
   parse/precompile.cpp

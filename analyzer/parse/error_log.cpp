@@ -6,7 +6,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "model/embedded.hpp"
+#include "parse/legacy.hpp"
 
 namespace watchdog::lint {
 namespace {
@@ -51,17 +51,6 @@ constexpr unsigned extensions[] = {
 
 constexpr std::size_t max_problems = 20;
 
-/// Whether a message quotes a function or template that the legacy prelude declares.
-bool quotes_legacy_name(llvm::StringRef message) {
-  const llvm::StringRef name = message.split('\'').second.split('\'').first;
-  if (!name.starts_with("cuda") && !name.starts_with("tex") && !name.starts_with("surf") &&
-      !name.starts_with("__shfl"))
-    return false;
-  const llvm::StringRef legacy = embedded_file("legacy.h");
-  return legacy.contains((" " + name + "(").str()) || legacy.contains(("(" + name + ")").str()) ||
-         legacy.contains(("struct " + name + " ").str());
-}
-
 }  // namespace
 
 bool is_harmful(unsigned id, clang::DiagnosticsEngine::Level level, const clang::DiagnosticsEngine& engine) {
@@ -80,7 +69,7 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
   if (!is_harmful(id, level, *diagnostic.getDiags())) return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
-  wants_legacy |= quotes_legacy_name(message);
+  wants_legacy |= is_legacy_name(message.str().split('\'').second.split('\'').first);
 
   const clang::SourceLocation location = diagnostic.getLocation();
   const bool placed = sources_ && location.isValid();

@@ -32,8 +32,8 @@ Unit head_command(Unit unit, bool is_shared);
 
 // A null character must follow each `source`.
 
-/// The directives that a file begins with, up to the last #include and the end of any conditional that it is
-/// in.
+/// The directives that a file begins with, up to the last #include and the end of any conditional or `extern
+/// "C"` block that it is in.
 std::optional<HeadText> find_own_head(const Unit& unit, llvm::StringRef source);
 
 /// The text as far as the end of its last #include, if it has any.

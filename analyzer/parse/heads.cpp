@@ -20,15 +20,15 @@ WATCHDOG_MEMBERS(Entry, inputs, checksum, notes)
 
 std::optional<Head> Heads::for_pass(const Unit& unit, const HeadText& text, const Pass& pass, Trace& trace,
                                     Build when) {
-  if (!pass.preamble || pass.legacy_prelude) return std::nullopt;
+  if (!pass.preamble) return std::nullopt;
   const llvm::StringRef written = files_.text(unit.file);
   Head head{repair_source(written).value_or(written.str()), text.size, text.chain};
   const Unit command = head_command(unit, text.is_shared);
-  const std::string key =
-      digest({"head", pack(command), pass.preamble->checksum, pack(pass.preamble->misread), text.directives});
+  const std::string key = digest({"head", pack(command), pass.preamble->checksum,
+                                  pack(pass.preamble->misread), pack(pass.legacy_prelude), text.directives});
 
   if (!load(key, head, trace)) {
-    const Pass plain{.arch = pass.arch, .preamble = pass.preamble};
+    const Pass plain{.arch = pass.arch, .legacy_prelude = pass.legacy_prelude, .preamble = pass.preamble};
     if (when == Build::beside) {
       pool_.async([=, this] { build(key, command, text.directives, plain); });
       return std::nullopt;

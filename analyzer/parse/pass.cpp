@@ -10,6 +10,7 @@
 #include "loops/model/callees.hpp"
 #include "parse/compiler.hpp"
 #include "parse/held_kernels.hpp"
+#include "parse/legacy.hpp"
 #include "parse/observer.hpp"
 
 namespace watchdog::lint {
@@ -67,6 +68,7 @@ class Consumer : public Observer {
     }
     ParsedUnit whole = unit;
     whole.functions.append_range(added.functions);
+    job_.outcome.wants_legacy = job_.pass.legacy_prelude && relies_on_legacy_prelude(whole);
     const bool launches_need_kernels = !added.functions.empty() && bear_on_launches(added.functions, whole);
     if (judges_loops_) judge_all_loops(unit, added, !launches_need_kernels);
     if (errors_.tolerated_error && errors_.problems.empty()) {
@@ -143,8 +145,7 @@ class PassAction : public DialectAction {
 void parse(std::shared_ptr<clang::CompilerInvocation> invocation, Job& job, Trace& trace) {
   const Pass& pass = job.pass;
   clang::PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
-  if (pass.legacy_prelude)
-    preprocessor.Includes.insert(preprocessor.Includes.begin(), memory_dir + "/legacy.h");
+  if (pass.legacy_prelude && !pass.head) include_legacy_prelude(*invocation);
   MemoryFiles memory;
   if (pass.preamble) {
     job.log.errors.tolerated_error = pass.preamble->index->error;
@@ -192,7 +193,7 @@ PassOutcome run_pass(const Unit& unit, const Pass& pass, const Settings& setting
   job.outcome.strayed_from_head = pass.head && !follows(pass.head->chain, log);
 
   job.outcome.amendments = std::move(log.errors.amendments);
-  job.outcome.wants_legacy = log.errors.wants_legacy;
+  job.outcome.wants_legacy |= !pass.legacy_prelude && log.errors.wants_legacy;
   job.outcome.doubts_preamble = pass.shares_libraries() && (!job.finished || log.has_surprising_errors());
   return job.outcome;
 }

@@ -41,6 +41,7 @@ struct Pass {
 
 struct PassOutcome {
   bool host_differs = false;
+  /// An error calls for the legacy prelude, or one surely would if the pass had not had it.
   bool wants_legacy = false;
   std::vector<Amendment> amendments;
   /// The preamble's library headers may have changed what the code means, so the facts are not to be used.

@@ -4,6 +4,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "parse/compiler.hpp"
+#include "parse/legacy.hpp"
 #include "parse/observer.hpp"
 #include "parse/pch_writer.hpp"
 
@@ -90,6 +91,7 @@ PrecompiledHead precompile_head(const Unit& unit, const Pass& pass, llvm::String
   std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(unit, pass.arch);
   if (!invocation) return {};
   replace_source(*invocation, directives);
+  if (pass.legacy_prelude) include_legacy_prelude(*invocation);
   HeadAction action(unit, pass);
   run_compiler(std::move(invocation), action, action.log.errors, trace,
                {pass.preamble->precompiled, pass.preamble->libraries});

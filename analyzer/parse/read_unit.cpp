@@ -17,6 +17,8 @@ struct Method {
   /// Whether to try a preamble with library headers in it.
   bool shares_libraries = true;
   bool legacy = false;
+  /// No error has called for the legacy prelude, so the passes have to show that one would.
+  bool is_legacy_a_guess = false;
   Amendments amendments;
   /// Whether to use a head, and what was found in kernel templates before.
   bool takes_shortcuts = true;
@@ -51,6 +53,11 @@ class Attempt {
       if (!outcome || !accept(*outcome)) return std::nullopt;
     }
 
+    if (method_.is_legacy_a_guess && !needs_legacy_) {
+      next = {.starts_host_early = method_.starts_host_early};
+      return std::nullopt;
+    }
+
     llvm::sort(facts_.own_files);
     facts_.own_files.erase(llvm::unique(facts_.own_files), facts_.own_files.end());
     return std::move(facts_);
@@ -79,6 +86,7 @@ class Attempt {
   bool accept(const PassOutcome& outcome) {
     facts_.hints.had_host_pass |= outcome.host_differs;
 
+    needs_legacy_ |= outcome.wants_legacy;
     if (outcome.wants_legacy && unit_.is_cuda() && !method_.legacy) {
       next.legacy = true;
       return false;
@@ -101,6 +109,7 @@ class Attempt {
   const Method method_;
   UnitFacts facts_;
   ArchThresholds thresholds_;
+  bool needs_legacy_ = false;
   /// Last, so that its thread ends before the rest goes.
   std::optional<EarlyPass> host_;
 };
@@ -116,7 +125,9 @@ UnitFacts read_unit(const Unit& unit, const Reading& reading, Trace& trace) {
                    "if the build generates it, build first");
 
   const auto is_cancelled = [&] { return reading.is_cancelled && reading.is_cancelled(); };
-  Method method{.starts_host_early = reading.starts_host_early};
+  Method method{.legacy = reading.expects_legacy,
+                .is_legacy_a_guess = reading.expects_legacy,
+                .starts_host_early = reading.starts_host_early};
   std::optional<UnitFacts> facts;
   while (!facts && !is_cancelled()) {
     Attempt attempt(unit, reading, trace, method);

@@ -27,6 +27,8 @@ struct Reading {
   Heads::Build builds_head = Heads::Build::beside;
   /// Set if host code is likely to need a parse of its own, and a core is free for it.
   bool starts_host_early = false;
+  /// Set if the unit is likely to need the legacy prelude.
+  bool expects_legacy = false;
 };
 
 /// Parses a unit as often as its code needs, and gathers the facts. A crash in Clang fails this unit only,

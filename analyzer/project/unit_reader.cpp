@@ -61,10 +61,11 @@ UnitReader::Task UnitReader::plan(const Unit& unit, Purpose purpose, const Resul
   Task task{{&unit, includes_.reach_of(unit).others},
             {settings_, preambles_, purpose, resources_.is_cancelled}};
   auto& [planned, reading, size] = task;
+  reading.expects_legacy = last.facts && last.facts->hints.had_legacy_prelude;
   if (shared) {
     reading.head = std::move(shared);
     reading.builds_head = Heads::Build::first;
-  } else if (last.is_being_edited && !last.facts->hints.had_legacy_prelude) {
+  } else if (last.is_being_edited) {
     const Hints& hints = last.facts->hints;
     const llvm::StringRef source = files_.text(unit.file);
     std::optional<HeadText> own = find_own_head(unit, source);

@@ -14,7 +14,7 @@ TEST_F(Editing, JudgesTheCasesAlikeAsHeaders) {
   flags.append_range(Strings{"-rdc=true", "--extended-lambda"});
   for (const char* name :
        {"loops/helpers", "loops/uninstantiated", "loops/recursion", "loops/constants", "dialect/both-sides",
-        "launches/callers", "launches/values", "launches/debug_checks"}) {
+        "dialect/old-toolkit", "launches/callers", "launches/values", "launches/debug_checks"}) {
     SCOPED_TRACE(name);
     EXPECT_THAT(
         edited(std::format("#include \"{}/tests/analyzer/cases/{}.cu\"\n", SOURCE_DIR, name)).list("sites"),
@@ -166,6 +166,40 @@ TEST_F(Editing, DoesWithoutAHeadThatCannotStandAlone) {
   write("restore.h", "#pragma pop_macro(\"STEP\")\n");
   EXPECT_THAT(edited("#include \"save.h\"\nint n;\n#include \"restore.h\"\n" + stepping).findings(),
               ElementsAre("a.cu:4 infinite-loop"));
+}
+
+TEST_F(Editing, PrecompilesHeadersThatAreGivenCLinkage) {
+  write("c.h", "#define STEP 0\nvoid verify();\n");
+  // Fails if the first declaration has another linkage.
+  const std::string rest = "extern \"C\" void verify();\n" + stepping;
+  for (const char* head :
+       {"extern \"C\" {\n#include \"c.h\"\n}", "extern \"C\"\n{\n#include \"c.h\"\n}; // C\n",
+        "#ifdef __cplusplus\nextern \"C\" {\n#endif\n#include \"c.h\"\n#ifdef __cplusplus\n}\n#endif\n"}) {
+    const Output output = edited(head + rest);
+    EXPECT_THAT(output.files(), ElementsAre("a.cu ok")) << head;
+    EXPECT_THAT(output.findings(), testing::SizeIs(1)) << head;
+    EXPECT_TRUE(got_a_head) << head;
+  }
+  EXPECT_THAT(edited("extern \"C\" {\n#include \"c.h\"\n" + stepping + "}\n").findings(),
+              ElementsAre("a.cu:3 infinite-loop"));
+}
+
+TEST_F(Editing, StandsInForRemovedCallsOnlyWhileTheFileLacksThem) {
+  write("a.h", "__global__ void k() {}\n");
+  const std::string launch = "int main() { k<<<1, 1>>>(); return cudaThreadSynchronize(); }\n";
+  for (const char* own : {
+           "int texture;\n#define cudaThreadSynchronize cudaGetLastError\n",
+           "static cudaError_t cudaThreadSynchronize() { return cudaGetLastError(); }\n",
+           "extern \"C\" cudaError_t cudaThreadSynchronize() { return cudaGetLastError(); }\n",
+           "namespace n { cudaError_t cudaThreadSynchronize(int = 0) { return cudaGetLastError(); } }\n"
+           "using namespace n;\n",
+       }) {
+    EXPECT_THAT(edited("#include \"a.h\"\n" + launch).findings(), ElementsAre("a.cu:2 sync-only-check"));
+    write("a.cu", std::format("#include \"a.h\"\n{}{}", own, launch));
+    const Output output = all_cached();
+    EXPECT_THAT(output.files(), ElementsAre("a.cu ok")) << own;
+    EXPECT_THAT(output.findings(), IsEmpty()) << own;
+  }
 }
 
 TEST_F(Editing, ReportsAnErrorAsAPlainParseDoes) {
