@@ -195,8 +195,11 @@ TEST_F(Cache, NeedNotBeWritable) {
   write("a.cu", spin);
   const std::string expected = lint({"a.cu"}).out;
   EXPECT_EQ(lint({"--cache-dir", "a.cu/below", "a.cu"}).out, expected);
-  // A limit on the size of files stands for a full disk.
-  EXPECT_EQ(shell(R"(trap '' XFSZ; ulimit -f 1; exec "$0" --cache-dir cache a.cu)").out, expected);
+  // A limit on the size of files stands for a full disk. LLVM leaks its signal stack each time it is hit.
+  EXPECT_EQ(
+      shell(R"(trap '' XFSZ; ulimit -f 1; ASAN_OPTIONS+=:detect_leaks=0 exec "$0" --cache-dir cache a.cu)")
+          .out,
+      expected);
   EXPECT_EQ(lint({"--cache-dir", "cache", "a.cu"}).out, expected);
 }
 
